@@ -12,13 +12,6 @@ namespace {
 /// Between them, their programs have every kind of command and of update.
 constexpr uint64_t usual_seeds[] = {8, 22, 104, 112};
 
-/// Whether `condition` comes to hold, as the runtime's own threads catch up.
-bool eventually(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 5000 && !condition(); ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return condition();
-}
-
 bool has_worker_thread() {
   for (const auto& task : std::filesystem::directory_iterator("/proc/self/task"))
     if (std::string name; std::ifstream(task.path() / "comm") >> name && name == "reprise-worker")

@@ -17,14 +17,6 @@ int64_t calls_in(const Action& action, const char* name = nullptr) {
   return reprise_sim_call_count(name);
 }
 
-/// Whether `condition` comes to hold, as the adapter's own thread catches up.
-template <class Condition>
-bool eventually(const Condition& condition) {
-  for (int tries = 0; tries < 3000 && !condition(); ++tries)
-    let_stray_work_run();
-  return condition();
-}
-
 class SimulatedTest : public DeviceTest {
 protected:
   static constexpr uint32_t length = 10;

@@ -11,15 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-#define CL(function)                                                                               \
-  reinterpret_cast<decltype(&(function))>(vendor_symbol("libOpenCL.so.1", #function))
-
-bool eventually(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 10000 && !condition(); ++tries)
-    std::this_thread::sleep_for(1ms);
-  return condition();
-}
-
 class ContextRelease : public DeviceTest {
 protected:
   /// Starts a launch that waits for a user event, in a context of its own, and calls `last_step`
@@ -31,7 +22,7 @@ protected:
     const Kernel affine = kernel_of(program, "affine");
     const Memory words(own, Storage::buffer, row(0));
     const Queue unordered = own.make_queue(out_of_order);
-    cl_event gate = CL(clCreateUserEvent)(
+    cl_event gate = OPENCL(clCreateUserEvent)(
         reinterpret_cast<cl_context>(native_handle(urContextGetNativeHandle, own.context())),
         nullptr);
     Event wrapped, end;
@@ -44,8 +35,8 @@ protected:
   }
 
   static void open(cl_event gate) {
-    EXPECT_EQ(CL(clSetUserEventStatus)(gate, CL_COMPLETE), CL_SUCCESS);
-    CL(clReleaseEvent)(gate);
+    EXPECT_EQ(OPENCL(clSetUserEventStatus)(gate, CL_COMPLETE), CL_SUCCESS);
+    OPENCL(clReleaseEvent)(gate);
   }
 
   /// Polls, because a thread that waits may do the work in place of the driver's own.
@@ -67,7 +58,7 @@ TEST_P(ContextRelease, LeavesTheDriverWorkingThoughItsThreadLingersOverAFinished
       std::this_thread::sleep_for(200ms);
       stage = 2;
     };
-    ASSERT_EQ(CL(clSetEventCallback)(end, CL_COMPLETE, linger, nullptr), CL_SUCCESS);
+    ASSERT_EQ(OPENCL(clSetEventCallback)(end, CL_COMPLETE, linger, nullptr), CL_SUCCESS);
     open(gate);
     ASSERT_TRUE(eventually([] { return stage != 0; }));
   });

@@ -84,4 +84,10 @@ bool stays_pending(ur_event_handle_t event) {
   return status_of(event) != UR_EVENT_STATUS_COMPLETE;
 }
 
+bool eventually(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 5000 && !condition(); ++tries)
+    std::this_thread::sleep_for(1ms);
+  return condition();
+}
+
 } // namespace conformance

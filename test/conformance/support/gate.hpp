@@ -43,5 +43,7 @@ private:
 void let_stray_work_run();
 /// Whether `event` is incomplete even after let_stray_work_run().
 bool stays_pending(ur_event_handle_t event);
+/// Whether `condition` comes to hold within five seconds, as other threads catch up.
+bool eventually(const std::function<bool()>& condition);
 
 } // namespace conformance

@@ -39,6 +39,7 @@ extern const Vendor level_zero_vendor;
 
 /// Ends the test if the library or the symbol is missing.
 void* vendor_symbol(const char* library, const char* name);
+#define OPENCL(name) reinterpret_cast<decltype(&(name))>(vendor_symbol("libOpenCL.so.1", #name))
 /// Ends the test unless a vendor's call returned zero.
 void check_vendor(int result, Where where = Where::current());
 

@@ -8,8 +8,6 @@
 #include <stdexcept>
 #include <string_view>
 
-#define OPENCL(name) reinterpret_cast<decltype(&name)>(vendor_symbol("libOpenCL.so.1", #name))
-
 namespace conformance {
 namespace {
 
