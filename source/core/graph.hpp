@@ -51,6 +51,8 @@ public:
   /// The same for a copy, a fill or a conditional, with no second try. A copy or fill that is
   /// turned off is a marker.
   virtual bool patch_command(Slot /*slot*/, const Command& /*command*/) { return false; }
+  /// A launch that fails leaves nothing running that the next could overlap, or that a finish of
+  /// `queue` would miss. It may wait to ensure that.
   virtual void launch(Queue& queue, const Sync& sync) = 0;
 
   /// Whether the driver runs the launches of this graph one after another, on whichever queues.

@@ -197,6 +197,28 @@ TEST_P(Faults, OfALoopLeaveNoRoundRunningOnceItsQueueHasFinished) {
       });
 }
 
+TEST_P(Faults, OfASubmissionLeaveNothingRunningOnceItsQueueHasFinished) {
+  const Memory& runs = usm();
+  Recording recording(site, in_order);
+  recording.add(slow_affine(runs, runs, 1, 1));
+  recording.finalize();
+  // A driver may not take a graph on such a queue, so that it runs on another.
+  for (const ur_queue_flags_t flags : {out_of_order, profiling}) {
+    const Queue own = site.make_queue(flags);
+    recording.run(own);
+    sweep(
+        "a submission", [&](int64_t nth) { driver.fail_call(nth); }, [&] { return driver.heal(); },
+        [&](Caller& caller) {
+          caller.attempt([&] { return child(recording).enqueue(own, {}); });
+          caller.struck();
+          caller.insist([&] { return urQueueFinish(own); });
+          runs.write(row(0));
+          recording.run(own);
+          EXPECT_EQ(runs.read(), row(1));
+        });
+  }
+}
+
 ON_EACH_DEVICE(Faults);
 
 using LostDevice = Faults;

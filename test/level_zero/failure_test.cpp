@@ -1,4 +1,5 @@
 // A driver that fails. Each test plans one failure, which the driver reports in its log.
+#include "../opencl/heap.hpp"
 #include "simulated.hpp"
 
 namespace conformance {
@@ -32,6 +33,53 @@ TEST_P(Failure, AtAnyCallOfASubmissionNeverRunsAMixOfOldAndNewValues) {
     EXPECT_EQ(out.read(), row(length * shift));
   }
   EXPECT_GT(shift, 4);
+}
+
+TEST_P(Failure, MidwayThroughASubmissionWithNoIdleListLeavesNothingRunning) {
+  record_chain();
+  Gate gate(site);
+  gate.hold(queue);
+  Event fourth;
+  for (int i = 0; i < 4; ++i)
+    fourth = chain.start(queue);
+  plan("zeCommandListAppendLaunchKernel", 3);
+  gate.open_soon();
+  EXPECT_EQ(child(chain).enqueue(queue, {}), UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  EXPECT_EQ(status_of(fourth), UR_EVENT_STATUS_COMPLETE);
+  EXPECT_EQ(out.read(), row(5 * length + 2));
+}
+
+TEST_P(Failure, OfASubmissionBehindItsOwnExposedListRunsNothingLater) {
+  Recording recording(site, in_order);
+  recording.add(affine(out, out, 1, 1));
+  check(urCommandBufferAppendNativeCommandExp(
+      recording, [](void*) {}, nullptr, nullptr, 0, nullptr, nullptr));
+  recording.finalize();
+  const HeapWatch heap;
+  const std::function<void(int)> faults[] = {
+      [](int nth) { plan("zeCommandListAppendBarrier", nth); },
+      [&](int nth) { heap.fail_allocation(nth); }};
+  for (const auto& arm : faults) {
+    int nth = 0;
+    for (bool refused = true; refused;) {
+      SCOPED_TRACE(++nth);
+      out.write(row(0));
+      Gate gate(site);
+      gate.hold(queue);
+      recording.submit(queue);
+      arm(nth);
+      refused =
+          urEnqueueCommandBufferExp(queue, recording, 0, nullptr, nullptr) != UR_RESULT_SUCCESS;
+      reprise_sim_reset();
+      std::ignore = heap.heal();
+      gate.open();
+      finish();
+      let_stray_work_run();
+      recording.run(queue);
+      EXPECT_EQ(out.read(), row(refused ? 2 : 3));
+    }
+    EXPECT_GT(nth, 2);
+  }
 }
 
 TEST_P(Failure, OfAnAllocationIsTriedAgainAndThenNamesDeviceMemory) {

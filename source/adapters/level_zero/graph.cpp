@@ -372,7 +372,9 @@ void ZeGraph::relay(Queue& queue, const Sync& sync) {
   const Ref<Event> turn = queue.new_event(event_type), done = relay_->new_event(event_type);
   ZeEvent::of(*done).arm();
   queue.submit(Marker{}, {sync.waits, turn.get()});
-  Watcher::watch([turn, done, list = lists_[0].id] {
+  Event* const wait = done.get();
+  queue.submit(Marker{}, {{&wait, 1}, sync.signal});
+  const auto run_in_turn = [turn, done, list = lists_[0].id] {
     if (!ZeEvent::of(*turn).done())
       return false;
     try {
@@ -384,9 +386,10 @@ void ZeGraph::relay(Queue& queue, const Sync& sync) {
       ze.zeEventHostSignal(ZeEvent::of(*done).share());
     }
     return true;
-  });
-  Event* const wait = done.get();
-  queue.submit(Marker{}, {{&wait, 1}, sync.signal});
+  };
+  // Last, because the job cannot be taken back.
+  undo_on_failure([&] { Watcher::watch(run_in_turn); },
+                  [&] { ze.zeEventHostSignal(ZeEvent::of(*done).share()); });
 }
 
 ur_native_handle_t ZeGraph::native_handle() {

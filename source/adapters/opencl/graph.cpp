@@ -4,6 +4,7 @@
 #include "adapters/opencl/buffer.hpp"
 #include "adapters/opencl/kernel.hpp"
 #include "adapters/opencl/queue.hpp"
+#include "base/cleanup.hpp"
 
 namespace reprise::opencl {
 namespace {
@@ -232,7 +233,11 @@ void ClGraph::launch(Queue& queue, const Sync& sync) {
   const std::array events{start.get(), end.get()};
   queue.submit(Marker{}, {sync.waits, start.get()});
   submit_to(ClQueue::of(*detour_), {{&events[0], 1}, end.get()});
-  queue.submit(Marker{}, {{&events[1], 1}, sync.signal});
+  undo_on_failure(
+      [&] {
+        queue.submit(Marker{}, {{&events[1], 1}, sync.signal});
+      },
+      [&] { detour_->finish(); });
 }
 
 } // namespace

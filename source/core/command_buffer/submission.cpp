@@ -100,8 +100,10 @@ Ref<Event> Schedule::run_lanes(Queue& queue, bool borrowed, std::span<Event* con
     return end;
   } catch (...) {
     // No event stands for the part that was submitted, and the next submission must not overlap it.
-    for (uint32_t lane = 0; steps_.size() > 1 && lane < lanes_.count; ++lane)
-      queues[lane]->finish();
+    // A lone step that fails on the caller's queue has seen to that itself.
+    if (steps_.size() > 1 || !direct)
+      for (uint32_t lane = 0; lane < lanes_.count; ++lane)
+        queues[lane]->finish();
     throw;
   }
 }
