@@ -83,6 +83,24 @@ void use_other_objects(const Stage& stage, Caller& caller) {
   EXPECT_TRUE(eventually([] { return callbacks == 1; }));
 }
 
+/// Starts the threads that serve callbacks, which last as long as the process. An event that is
+/// already complete might not need them all.
+void start_lasting_threads(ur_device_handle_t device) {
+  const Site site({device});
+  Gate gate(site);
+  gate.hold(site.transfer_queue());
+  Event held;
+  check(urEnqueueEventsWait(site.transfer_queue(), 0, nullptr, held.out()));
+  static std::atomic<bool> called;
+  called = false;
+  check(urEventSetCallback(
+      held, UR_EXECUTION_INFO_COMPLETE,
+      [](ur_event_handle_t, ur_execution_info_t, void*) { called = true; }, nullptr));
+  gate.open();
+  wait_for(held);
+  EXPECT_TRUE(eventually([] { return called.load(); }));
+}
+
 class Faults : public DeviceTest {
 protected:
   using Arm = std::function<void(int64_t nth)>;
@@ -118,6 +136,7 @@ protected:
       Stage stage(device, binary, caller);
       use_other_objects(stage, caller);
     };
+    start_lasting_threads(device);
     Caller plain;
     in_new_context(plain);
     const auto footprint = [&] {
