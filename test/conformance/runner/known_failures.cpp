@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 namespace conformance {
 
@@ -14,12 +15,16 @@ KnownFailures::KnownFailures(const std::string& path) {
     return;
   std::ifstream file(path);
   int number = 0;
-  for (std::string line; std::getline(file, line);) {
-    const std::string place = path + ":" + std::to_string(++number);
-    if (line.find('\0') != std::string::npos)
-      throw std::runtime_error(place + ": the file must be saved as UTF-8");
-    if (const std::string pattern = trimmed(line.substr(0, line.find('#'))); !pattern.empty())
-      entries_.push_back({pattern, place});
+  for (std::string text; std::getline(file, text);) {
+    // A line ends in LF, CR LF or a lone CR.
+    std::istringstream lines(text.ends_with('\r') ? text : text + '\r');
+    for (std::string line; std::getline(lines, line, '\r');) {
+      const std::string place = path + ":" + std::to_string(++number);
+      if (line.find('\0') != std::string::npos)
+        throw std::runtime_error(place + ": the file must be saved as UTF-8");
+      if (const std::string pattern = trimmed(line.substr(0, line.find('#'))); !pattern.empty())
+        entries_.push_back({pattern, place});
+    }
   }
   if (!file.eof())
     throw std::runtime_error("--known-failures names '" + path + "', which cannot be read");

@@ -111,13 +111,15 @@ class Runner(unittest.TestCase):
         status, output = self.run_suite("--rules= u28 , U7,")
         self.assertEqual((status, set(self.outcomes())), (0, {HINT, CONTEXT}), output)
 
-    def test_a_known_failure_passes_the_run_from_a_file_saved_on_windows(self):
-        known = self.list_known(b"\xef\xbb\xbf# Ours\r\n\r\n  hint.leaves*  # why\r\nAbsent.Test")
-        status, output = self.run_suite(known, sabotage="crash")
-        self.assertEqual(status, 0, output)
-        self.assertIn("a known failure, listed at known.txt:3", output)
-        self.assertIn("known.txt:4: warning: 'Absent.Test'", output)
-        self.assertEqual(self.verdict("U28"), "broken, as known")
+    def test_a_known_failure_passes_the_run_whatever_the_files_line_ends(self):
+        lines = [b"\xef\xbb\xbf# Ours", b"", b"  hint.leaves*  # why", b"Absent.Test"]
+        for end in b"\n", b"\r\n", b"\r":
+            with self.subTest(end):
+                status, output = self.run_suite(self.list_known(end.join(lines)), sabotage="crash")
+                self.assertEqual(status, 0, output)
+                self.assertIn("a known failure, listed at known.txt:3", output)
+                self.assertIn("known.txt:4: warning: 'Absent.Test'", output)
+                self.assertEqual(self.verdict("U28"), "broken, as known")
 
     def test_a_known_failure_that_passes_is_reported(self):
         status, output = self.run_suite(self.list_known(HINT.split("/")[0].encode()))
