@@ -207,6 +207,18 @@ TEST(Header, IsRaisedOnlyAsFarAsTheWaitNeeds) {
               StartsWith(header("7.8", "sm_90, texmode_independent")));
 }
 
+TEST(Header, StaysWhereTheTargetIsNoArchitecture) {
+  const auto edit_for = [](const std::string& target) {
+    return add_dependent_variants(".version 7.0 .target" + target +
+                                      " .address_size 64 .entry k { ret; }",
+                                  90, Placement::wait_only);
+  };
+  for (const char* target : {" sm_70", " compute_70"})
+    EXPECT_THAT(edit_for(target).text, HasSubstr(".target sm_90 ")) << target;
+  for (const char* target : {"%sm_70", " gfx_70"})
+    EXPECT_EQ(edit_for(target).text, "") << target;
+}
+
 TEST(Header, KeepsAnArchitectureOrFamilySuffix) {
   EXPECT_THAT(edit(header("8.0", "sm_90a") + kernel("k")).text,
               StartsWith(header("8.0", "sm_90a")));

@@ -79,6 +79,15 @@ TEST(EmbeddedPtx, IsAbsentFromACubin) {
   EXPECT_EQ(embedded_ptx(bytes(image("sm_90.cubin")), 90), std::nullopt);
 }
 
+TEST(EmbeddedPtx, IsAbsentWhereTheTextEndsBeforeItsVersion) {
+  std::string fat = image("none.fatbin");
+  const auto whole = embedded_ptx(bytes(fat), 90);
+  ASSERT_THAT(whole, Optional(HasSubstr(".entry k")));
+  constexpr std::string_view nul_in_a_comment{"/*\0*/.version ", 14};
+  fat.replace(fat.find(*whole), nul_in_a_comment.size(), nul_in_a_comment);
+  EXPECT_EQ(embedded_ptx(bytes(fat), 90), std::nullopt);
+}
+
 TEST(EmbeddedPtx, IsPtxOrNothingWhicheverByteIsDamaged) {
   for (const char* name : {"speed.fatbin", "size.fatbin"}) {
     std::string fat = image(name);

@@ -227,10 +227,10 @@ std::optional<std::string> embedded_ptx(Bytes image, unsigned sm) {
   const std::vector<Member> members = read_members(image);
   const Member* chosen = choose_ptx(members, sm);
   auto text = chosen ? decompress(*chosen) : std::nullopt;
-  if (!text || !starts_as_ptx(*text))
+  if (!text)
     return std::nullopt;
   text->resize(std::strlen(text->c_str()));
-  return text;
+  return starts_as_ptx(*text) ? std::move(text) : std::nullopt;
 }
 
 } // namespace reprise::ptx

@@ -36,7 +36,9 @@ Version parse_version(std::string_view text) {
 std::string header_obstacle(const Outline& module, unsigned target, unsigned sm) {
   if (sm < sm_with_wait)
     return fmt::format("the device is sm_{}, and dependent launch needs sm_{}", sm, sm_with_wait);
-  if (target > sm || target < oldest_sm)
+  const bool architecture =
+      module.target.starts_with("sm_") || module.target.starts_with("compute_");
+  if (!architecture || target > sm || target < oldest_sm)
     return fmt::format("the module targets {}, outside sm_{} to sm_{}", module.target, oldest_sm,
                        sm);
   if (module.address_size != 64)
