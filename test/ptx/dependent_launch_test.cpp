@@ -208,15 +208,13 @@ TEST(Header, IsRaisedOnlyAsFarAsTheWaitNeeds) {
 }
 
 TEST(Header, StaysWhereTheTargetIsNoArchitecture) {
-  const auto edit_for = [](const std::string& target) {
-    return add_dependent_variants(".version 7.0 .target" + target +
-                                      " .address_size 64 .entry k { ret; }",
-                                  90, Placement::wait_only);
-  };
-  for (const char* target : {" sm_70", " compute_70"})
-    EXPECT_THAT(edit_for(target).text, HasSubstr(".target sm_90 ")) << target;
-  for (const char* target : {"%sm_70", " gfx_70"})
-    EXPECT_EQ(edit_for(target).text, "") << target;
+  for (const char* target : {"sm_70", "compute_70"})
+    EXPECT_THAT(edit(header("7.0", target) + kernel("k")).text, StartsWith(header("7.8")))
+        << target;
+  EXPECT_THAT(refusal(header("7.0", "gfx_70") + kernel("k")), HasSubstr("targets gfx_70"));
+  // With no blank before it, a new target would run into the directive.
+  EXPECT_THAT(refusal(".version 7.0 .target%sm_70 .address_size 64 " + kernel("k")),
+              HasSubstr("targets %sm_70"));
 }
 
 TEST(Header, KeepsAnArchitectureOrFamilySuffix) {
