@@ -124,6 +124,24 @@ install_level_zero() {
     libopencl-clang14 libllvmspirvlib14
 }
 
+# Rusticl reads its built-in functions from a fixed folder, which nothing here may write to. A path
+# of the same length takes its place: the file descriptor that scripts/on-driver opens. It looks for
+# Clang's headers one folder too deep.
+unpack_rusticl() {
+  "$root/scripts/support/unpack_debian" unstable "$deps/rusticl" --with-dependencies mesa-opencl-icd &&
+    LC_ALL=C sed -i --follow-symlinks 's|/usr/lib/clc/|/dev/fd/9////|g' \
+      "$deps"/rusticl/lib/*-linux-gnu/libRusticlOpenCL.so.1 &&
+    ln -s . "$deps/rusticl/lib/lib"
+}
+
+# Only the unstable suite has these, so their versions cannot be pinned. scripts/on-driver uses them.
+install_unstable_drivers() {
+  install_pinned rusticl "unstable mesa-opencl-icd" unpack_rusticl ||
+    left_out+=("Mesa's Rusticl: apt did not supply mesa-opencl-icd from Debian's unstable")
+  install_debian unstable intel_gpu "Intel's GPU driver" --with-dependencies \
+    libze-intel-gpu1 intel-opencl-icd libze1
+}
+
 install_hip() {
   install_debian13 hip_headers "the HIP adapter" libamdhip64-dev
 }
