@@ -140,7 +140,7 @@ inline bool passes(const Case& each, sycl::queue& queue,
 }
 
 constexpr const char* usage =
-    R"(Usage: %s [--stock | --stock-loader] [--may-lack=FEATURE,...] [WORD]
+    R"(Usage: %s [--stock | --stock-loader] [--may-lack=FEATURE,...] [--skip=N] [WORD]
 
 Runs each case, or those with WORD in their names, on the default device. Reprise's loader and
 adapters must be in use, unless an option says otherwise.
@@ -148,17 +148,21 @@ adapters must be in use, unless an option says otherwise.
   --stock         The stock loader and adapters must be in use.
   --stock-loader  The stock loader and Reprise's adapters must be in use.
   --may-lack      A case may skip for these features only. By default it may for any.
+  --skip          Leaves out the first N of the cases that would run.
 )";
 
 inline int run_cases(int argc, char** argv, std::vector<Case> (*cases_for)(Runtime)) try {
   Runtime runtime = Runtime::reprise;
   std::optional<std::string> may_lack;
   std::string word;
+  int skip = 0;
   for (const std::string& argument : std::vector<std::string>(argv + 1, argv + argc)) {
     if (argument == "--stock" || argument == "--stock-loader") {
       runtime = argument == "--stock" ? Runtime::stock : Runtime::stock_loader;
     } else if (argument.rfind("--may-lack=", 0) == 0) {
       may_lack = "," + argument.substr(argument.find('=') + 1) + ",";
+    } else if (argument.rfind("--skip=", 0) == 0) {
+      skip = std::stoi(argument.substr(argument.find('=') + 1));
     } else if (argument[0] != '-' && word.empty()) {
       word = argument;
     } else {
@@ -177,10 +181,8 @@ inline int run_cases(int argc, char** argv, std::vector<Case> (*cases_for)(Runti
 
   int tried = 0, failures = 0;
   for (const Case& each : cases_for(runtime))
-    if (each.name.find(word) != std::string::npos) {
-      ++tried;
+    if (each.name.find(word) != std::string::npos && ++tried > skip)
       failures += !passes(each, queue, may_lack);
-    }
   if (tried == 0)
     throw std::runtime_error("no case has \"" + word + "\" in its name");
   return failures == 0 ? 0 : 1;
