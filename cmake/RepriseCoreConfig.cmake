@@ -23,5 +23,9 @@ function(reprise_add_adapter name)
                         fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE "LINKER:-z,nodelete" "LINKER:-z,defs"
                       "LINKER:--version-script=${here}/exports.map")
+  # The adapter then forces no C++ library on the process. A sanitizer needs the shared one.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+  endif()
   set_target_properties(${target} PROPERTIES SOVERSION 0 CXX_VISIBILITY_PRESET hidden)
 endfunction()

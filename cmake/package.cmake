@@ -29,7 +29,9 @@ include(CMakePackageConfigHelpers)
 
 # reprise_install_tool(TARGET LINK_NAME)
 function(reprise_install_tool target link)
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  # CMake pads any other build path with an empty entry, which stands for the working directory.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib"
+                                             BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} RUNTIME DESTINATION lib/reprise/bin)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/package")
   file(CREATE_LINK "../lib/reprise/bin/${target}" "${PROJECT_BINARY_DIR}/package/${link}" SYMBOLIC)
@@ -58,7 +60,8 @@ endif()
 # The core, for adapters outside this tree. Its C++ interface may change with any release.
 if(TARGET reprise_core)
   add_library(reprise_core_archive STATIC $<TARGET_OBJECTS:reprise_core>
-                                          $<TARGET_OBJECTS:reprise_base>)
+                                          $<TARGET_OBJECTS:reprise_base>
+                                          $<TARGET_OBJECTS:reprise_own_runtime>)
   set_target_properties(reprise_core_archive PROPERTIES OUTPUT_NAME reprise_core
                                                         LINKER_LANGUAGE CXX)
   install(TARGETS reprise_core_archive ARCHIVE DESTINATION lib/reprise/lib)
@@ -97,6 +100,7 @@ reprise-run PROGRAM runs a DPC++ program on it.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libs)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd")
   # A source package would take in build/ and .deps/; git archive makes one.
   set(CPACK_SOURCE_GENERATOR "")

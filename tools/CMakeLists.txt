@@ -2,7 +2,7 @@ add_compile_definitions(
   "REPRISE_VERSION_TEXT=\"(Reprise ${PROJECT_VERSION}), for Unified Runtime 0.12 as in DPC++ 2025.3\"")
 
 add_executable(reprise-run run/environment.cpp run/main.cpp run/sycl_library.cpp)
-target_link_libraries(reprise-run PRIVATE reprise_selector)
+target_link_libraries(reprise-run PRIVATE reprise_own_runtime reprise_selector)
 add_dependencies(reprise-run ur_loader)
 # reprise-run preloads by this name where the folder's path has a space.
 add_custom_command(TARGET reprise-run POST_BUILD VERBATIM
@@ -24,6 +24,7 @@ target_link_libraries(reprise-compile PRIVATE ur_loader reprise_base CLI11::CLI1
 foreach(tool urinfo reprise-compile)
   # Nothing here is hot, and optimizing these two template libraries takes long.
   target_compile_options(${tool} PRIVATE -O0)
+  target_link_libraries(${tool} PRIVATE reprise_own_runtime)
   # An RPATH outranks LD_LIBRARY_PATH, where a oneAPI environment puts the stock loader.
   target_link_options(${tool} PRIVATE LINKER:--disable-new-dtags)
 endforeach()

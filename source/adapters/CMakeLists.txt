@@ -4,7 +4,7 @@ function(reprise_add_adapter name)
   set(target ur_adapter_${name})
   set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
   add_library(${target} SHARED ${ARGN})
-  target_link_libraries(${target} PRIVATE reprise_core)
+  target_link_libraries(${target} PRIVATE reprise_core reprise_own_runtime)
   target_link_options(${target} PRIVATE "LINKER:-z,nodelete" "LINKER:-z,defs"
                       "LINKER:--version-script=${exports}")
   set_target_properties(${target} PROPERTIES SOVERSION 0 LINK_DEPENDS "${exports}")

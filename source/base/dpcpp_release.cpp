@@ -1,9 +1,12 @@
 #include "base/dpcpp_release.hpp"
 
 #include "base/printable.hpp"
+#include "base/text.hpp"
 
 #include <elf.h>
+#include <link.h>
 
+#include <filesystem>
 #include <fstream>
 
 namespace reprise {
@@ -53,6 +56,30 @@ std::string release_of(const std::string& path) {
 bool is_sycl_library(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
   return name.starts_with("libsycl.so") || name.starts_with("libsycl-preview.so");
+}
+
+std::optional<std::string> loaded_sycl_library() {
+  const char* path = nullptr;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* result) {
+        if (!is_sycl_library(library->dlpi_name))
+          return 0;
+        *static_cast<const char**>(result) = library->dlpi_name;
+        return 1;
+      },
+      static_cast<void*>(&path));
+  return path ? std::optional<std::string>(path) : std::nullopt;
+}
+
+bool shows_hidden_vendors() {
+  const std::optional<std::string> sycl = loaded_sycl_library();
+  if (!sycl || setting("SYCL_DEVICE_ALLOWLIST") != every_backend)
+    return false;
+  std::ifstream settings(std::filesystem::path(*sycl).replace_filename("sycl.conf"));
+  for (std::string line; std::getline(settings, line);)
+    if (line.starts_with("SYCL_DEVICE_ALLOWLIST="))
+      return true;
+  return false;
 }
 
 std::optional<std::string> abi_warning(const std::string& path) {

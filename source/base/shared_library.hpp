@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace reprise {
 
@@ -9,7 +10,9 @@ namespace reprise {
 /// handlers that outlive any owner. Copies are therefore cheap and never dangle.
 class SharedLibrary {
 public:
-  /// Takes a path, or a bare name for the system to search. Throws an Error with the system's text.
+  /// Takes a path or a bare name. A name gives the library that stock Unified Runtime would get:
+  /// one that is loaded, or else one in sycl_library_path(), or else the system's choice. Throws an
+  /// Error with the system's text.
   explicit SharedLibrary(const std::string& name);
 
   /// The symbol's address in this library or one that it depends on, or null.
@@ -21,5 +24,12 @@ public:
 private:
   void* handle_;
 };
+
+/// The folders in which the system looks for a library on behalf of one that is loaded.
+std::vector<std::string> library_path_of(const std::string& loaded_file);
+
+/// The absolute folders of libsycl's path, as far as its own; none if it is not loaded. Stock
+/// Unified Runtime lies beside libsycl, and has the same path.
+std::vector<std::string> sycl_library_path();
 
 } // namespace reprise

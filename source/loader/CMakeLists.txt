@@ -11,7 +11,8 @@ add_library(ur_loader SHARED
   layers/stack.cpp layers/timeline.cpp layers/timeline_writer.cpp layers/tracing.cpp
   layers/walk.cpp layers/work_names.cpp)
 target_link_libraries(ur_loader PUBLIC reprise_headers
-                      PRIVATE reprise_base reprise_selector nlohmann_json::nlohmann_json)
+                      PRIVATE reprise_base reprise_own_runtime reprise_selector
+                              nlohmann_json::nlohmann_json)
 
 if(NVTX_INCLUDE_DIR)
   target_sources(ur_loader PRIVATE layers/nvtx.cpp)

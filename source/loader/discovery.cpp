@@ -40,23 +40,8 @@ fs::path loader_folder() {
   return fs::weakly_canonical(SharedLibrary(loader_file()).path()).parent_path();
 }
 
-/// The folders in which the system would look for a library on the loader's behalf.
-std::vector<fs::path> system_folders() {
-  void* const self = dlopen(loader_file(), RTLD_NOW | RTLD_NOLOAD);
-  Dl_serinfo size = {};
-  if (!self || dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0)
-    fail(UR_RESULT_ERROR_UNINITIALIZED, "the system does not give its library path");
-  std::vector<Dl_serinfo> storage(size.dls_size / sizeof size + 1, size);
-  dlinfo(self, RTLD_DI_SERINFO, storage.data());
-  const Dl_serpath* const entries = storage[0].dls_serpath;
-  std::vector<fs::path> folders;
-  for (unsigned i = 0; i < size.dls_cnt; ++i)
-    folders.emplace_back(entries[i].dls_name);
-  return folders;
-}
-
-/// The loader's own folder comes before the system's path, which in a DPC++ program leads to the
-/// stock adapters.
+/// The loader's own folder comes before libsycl's and the system's path, which lead to the stock
+/// adapters.
 std::vector<fs::path> search_folders() {
   std::vector<fs::path> folders;
   std::error_code error;
@@ -71,6 +56,8 @@ std::vector<fs::path> search_folders() {
     }
   }
   folders.push_back(loader_folder());
+  for (const std::string& folder : sycl_library_path())
+    folders.push_back(fs::path(folder).lexically_normal());
   return folders;
 }
 
@@ -88,7 +75,8 @@ std::optional<AdapterLibrary> search_in(const std::string& file_name,
 /// To the system, an empty entry of LD_LIBRARY_PATH is the working directory, and scripts leave
 /// such entries by accident. It searches only if no entry is relative; else we do, without those.
 std::optional<AdapterLibrary> search_system(const std::string& file_name) {
-  std::vector<fs::path> folders = system_folders();
+  const std::vector<std::string> path = library_path_of(loader_file());
+  std::vector<fs::path> folders(path.begin(), path.end());
   if (std::erase_if(folders, std::mem_fn(&fs::path::is_relative)) == 0) {
     AdapterLibrary library = open_adapter_library(file_name);
     return library.state == URX_LIBRARY_STATE_NOT_FOUND ? std::nullopt : std::optional(library);
@@ -144,11 +132,20 @@ Discovery discover_adapters() {
   if (discovery.forced)
     return discovery;
 
-  for (const char* backend : {"opencl", "cuda", "hip", "level_zero"})
-    add(discovery, search(fmt::format("libur_adapter_{}.so.0", backend), folders));
+  const auto find = [&](const char* backend) {
+    return search(fmt::format("libur_adapter_{}.so.0", backend), folders);
+  };
+  // The order is the stock loader's, and becomes that of a SYCL program's devices.
+  for (const char* backend : {"cuda", "hip", "level_zero"})
+    add(discovery, find(backend));
   // The two stock Level Zero adapters share out the devices. Beside ours, each would appear twice.
   if (!discovery.libraries.back().extensions.pfnAdapterGetNotes)
-    add(discovery, search("libur_adapter_level_zero_v2.so.0", folders));
+    add(discovery, find("level_zero_v2"));
+  // Few releases have these two, so their absence is not worth a report.
+  for (const char* backend : {"native_cpu", "offload"})
+    if (AdapterLibrary library = find(backend); library.state != URX_LIBRARY_STATE_NOT_FOUND)
+      add(discovery, std::move(library));
+  add(discovery, find("opencl"));
   return discovery;
 }
 

@@ -8,8 +8,6 @@
 #include "loader/dispatch.hpp"
 #include "loader/layers/stack.hpp"
 
-#include <link.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -58,18 +56,10 @@ std::vector<ur_device_handle_t> partition(ur_device_handle_t device) {
 
 /// Covers what reprise-run cannot see beforehand: a script, or a program that opens libsycl later.
 void warn_of_another_abi() {
-  const char* path = nullptr;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* result) {
-        if (!is_sycl_library(library->dlpi_name))
-          return 0;
-        *static_cast<const char**>(result) = library->dlpi_name;
-        return 1;
-      },
-      static_cast<void*>(&path));
+  const std::optional<std::string> path = loaded_sycl_library();
   if (!path || setting(checked_sycl_variable) == path)
     return;
-  if (const std::optional<std::string> warning = abi_warning(path))
+  if (const std::optional<std::string> warning = abi_warning(*path))
     tell_user(UR_LOGGER_LEVEL_WARN, *warning);
 }
 

@@ -45,8 +45,17 @@ endfunction()
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   message(STATUS "The dispatch test is left out: Python cannot open a sanitized loader")
+  message(STATUS "The test of dependencies is left out: a sanitizer needs the shared C++ library")
 else()
   add_python_test(dispatch dispatch_test.py)
+  set(files "")
+  foreach(target ur_loader ${reprise_adapters} reprise-run urinfo reprise-compile)
+    if(TARGET ${target})
+      list(APPEND files $<TARGET_FILE:${target}>)
+    endif()
+  endforeach()
+  add_test(NAME abi.needs_only_the_c_library
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/guest_test.py" ${files})
 endif()
 
 if(EXISTS "${stock}/include/ur_api.h")

@@ -11,6 +11,9 @@ add_executable(lit_client client.c ../package/client/replay.c)
 target_link_libraries(lit_client PRIVATE ur_loader Threads::Threads)
 set_target_properties(lit_client PROPERTIES OUTPUT_NAME lit-client)
 
+add_executable(lit-thrower thrower.cpp)
+target_link_libraries(lit-thrower PRIVATE example_device)
+
 # Never built: it gives clang-tidy a compile command for the files that the tests compile.
 if(NVTX_INCLUDE_DIR AND NVML_INCLUDE_DIR)
   add_library(lit_for_tidy OBJECT EXCLUDE_FROM_ALL inputs/nvml.c inputs/profiler.c inputs/sycl.c)

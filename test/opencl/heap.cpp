@@ -18,6 +18,13 @@
 #include <utility>
 #include <vector>
 
+// The C library's allocator, by the names that a replacement leaves alone.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" void* __libc_malloc(size_t size);
+extern "C" void* __libc_memalign(size_t alignment, size_t size);
+extern "C" void __libc_free(void* block);
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
 namespace conformance {
 namespace {
 
@@ -59,7 +66,7 @@ int note_library(dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
   const std::string_view path = library->dlpi_name;
   const std::string_view name = path.substr(path.rfind('/') + 1);
   const bool is_ours = name.starts_with("libur_");
-  if (is_ours || name.starts_with("libstdc++") || name.starts_with("libfmt"))
+  if (is_ours || name.starts_with("libstdc++"))
     for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
       if (const uintptr_t start = library->dlpi_addr + segment.p_vaddr; segment.p_type == PT_LOAD)
         (is_ours ? ledger().ours : ledger().helpers)
@@ -113,6 +120,7 @@ void strike(void* block) {
   });
 }
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 void* allocate(size_t size, size_t alignment, void* caller) {
   void* block = memalign(alignment, size);
   if (block != nullptr && enter(block, malloc_usable_size(block), caller))
@@ -125,6 +133,14 @@ void release(void* block) {
   strike(block);
   std::free(block);
 }
+#else
+void* admit(void* block, void* caller) {
+  if (!is_watching || block == nullptr || enter(block, malloc_usable_size(block), caller))
+    return block;
+  __libc_free(block);
+  return nullptr;
+}
+#endif
 
 } // namespace
 
@@ -172,8 +188,19 @@ std::string HeapWatch::heal() const {
 
 } // namespace conformance
 
-// A sanitizer maps memory before this program's code may run.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// The loader and each adapter have their own operator new, which calls these.
+extern "C" [[gnu::visibility("default")]] void* malloc(size_t size) noexcept {
+  return conformance::admit(__libc_malloc(size), __builtin_return_address(0));
+}
+extern "C" [[gnu::visibility("default")]] void* aligned_alloc(size_t alignment,
+                                                              size_t size) noexcept {
+  return conformance::admit(__libc_memalign(alignment, size), __builtin_return_address(0));
+}
+extern "C" [[gnu::visibility("default")]] void free(void* block) noexcept {
+  conformance::strike(block);
+  __libc_free(block);
+}
 extern "C" [[gnu::visibility("default")]] void* mmap(void* address, size_t size, int protection,
                                                      int flags, int file, off_t offset) noexcept {
   auto* block =
@@ -187,8 +214,8 @@ extern "C" [[gnu::visibility("default")]] int munmap(void* block, size_t size) n
   conformance::strike(block);
   return static_cast<int>(syscall(SYS_munmap, block, size));
 }
-#endif
-
+#else
+// A sanitizer needs malloc and mmap for itself. Under one, the runtime uses the shared C++ library.
 void* operator new(size_t size) {
   return conformance::allocate(size, alignof(std::max_align_t), __builtin_return_address(0));
 }
@@ -209,7 +236,6 @@ void operator delete(void* block, size_t /*size*/, std::align_val_t /*alignment*
 }
 
 // The library's other forms call those above, but a sanitizer's would not.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 void* operator new[](size_t size) {
   return conformance::allocate(size, alignof(std::max_align_t), __builtin_return_address(0));
 }

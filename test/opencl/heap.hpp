@@ -1,5 +1,5 @@
 // Counts what the loader and the adapter take from the heap, and nothing that the driver or the
-// test does. It replaces operator new, and attributes each call to its caller's library.
+// test does. It replaces the allocator, and attributes each call to its caller's library.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,6 @@
 #include "environment.hpp"
 
+#include "base/dpcpp_release.hpp"
 #include "base/error.hpp"
 #include "base/printable.hpp"
 #include "base/text.hpp"
@@ -48,9 +49,7 @@ void preload_loader() {
 
 void show_every_vendor() {
   if (!setting("SYCL_DEVICE_ALLOWLIST") && !setting("SYCL_CONFIG_FILE_NAME"))
-    set_variable("SYCL_DEVICE_ALLOWLIST",
-                 "BackendName:opencl|BackendName:level_zero|BackendName:cuda|BackendName:hip|"
-                 "BackendName:native_cpu");
+    set_variable("SYCL_DEVICE_ALLOWLIST", every_backend);
 }
 
 void tidy_selector() {

@@ -1,10 +1,13 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(zstd REQUIRED libzstd)
+# An archive, so that the adapter forces no library on the process.
+find_library(ZSTD_ARCHIVE libzstd.a HINTS ${zstd_LIBRARY_DIRS} REQUIRED)
 
 add_library(reprise_amd_image STATIC image.cpp)
+target_include_directories(reprise_amd_image SYSTEM PRIVATE ${zstd_INCLUDE_DIRS})
 target_link_libraries(reprise_amd_image PUBLIC reprise_base
-                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd)
+                      PRIVATE nlohmann_json::nlohmann_json "${ZSTD_ARCHIVE}")
 
 # reprise_add_hip_objects(TARGET HEADERS): all of the adapter but its graph traits. It takes headers
 # alone, because the runtime and hipRTC are loaded at run time.

@@ -10,6 +10,8 @@ reprise_add_adapter(opencl
   fill_kernel.cpp
   graph.cpp
   host_mappings.cpp
+  icd_drivers.cpp
+  icd_loader.cpp
   images.cpp
   kernel.cpp
   parameters.cpp
@@ -19,4 +21,5 @@ reprise_add_adapter(opencl
   variable_probes.cpp)
 target_compile_definitions(ur_adapter_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300
                                                      CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-target_link_libraries(ur_adapter_opencl PRIVATE OpenCL::OpenCL)
+# Headers alone: the ICD loader is opened at run time.
+target_include_directories(ur_adapter_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

@@ -1,9 +1,9 @@
 // Calling OpenCL: its errors, its objects and its queries.
 #pragma once
 
+#include "adapters/opencl/icd_loader.hpp"
 #include "base/error.hpp"
 
-#include <CL/cl.h>
 #include <CL/cl_ext.h>
 
 #include <memory>
