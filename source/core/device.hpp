@@ -30,6 +30,8 @@ struct DeviceFacts {
   size_t max_global_size = SIZE_MAX, max_global_offset = SIZE_MAX;
   uint64_t local_memory = 0;
   uint64_t max_allocation = 0;
+  /// Follows that number in a refusal, where the user can raise it.
+  std::string allocation_advice;
   /// In bytes.
   size_t sub_buffer_alignment = 1;
   /// The core meets a larger one by allocating more.

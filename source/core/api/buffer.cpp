@@ -14,8 +14,8 @@ void api::urMemBufferCreate(ur_context_handle_t handle, ur_mem_flags_t flags, si
   for (const Ref<Device>& device : context.devices())
     largest = std::max(largest, device->facts().max_allocation);
   if (size > largest)
-    fail(UR_RESULT_ERROR_INVALID_BUFFER_SIZE, "size is {}; a buffer may have at most {}", size,
-         largest);
+    fail(UR_RESULT_ERROR_INVALID_BUFFER_SIZE, "size is {}; a buffer may have at most {}{}", size,
+         largest, context.devices()[0]->facts().allocation_advice);
   *buffer = context.create_buffer(flags, size, properties ? properties->pHost : nullptr)->retain();
 }
 

@@ -139,8 +139,8 @@ std::span<std::byte> Temporaries::allocate(const Dag& dag, Vertex vertex, size_t
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "device \"{}\" has no device memory with addresses",
          facts.name);
   if (size > facts.max_allocation)
-    fail(UR_RESULT_ERROR_INVALID_USM_SIZE, "size is {}; device \"{}\" allows at most {}", size,
-         facts.name, facts.max_allocation);
+    fail(UR_RESULT_ERROR_INVALID_USM_SIZE, "size is {}; device \"{}\" allows at most {}{}", size,
+         facts.name, facts.max_allocation, facts.allocation_advice);
   const size_t padded = (size + alignment - 1) / alignment * alignment;
   const std::vector<size_t> usable = usable_holes(dag, vertex, after_all);
   std::optional<Range> range = take(usable, padded);

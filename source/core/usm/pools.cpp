@@ -16,8 +16,8 @@ void check_request(const DeviceFacts& facts, const UsmRequest& request) {
     fail(UR_RESULT_ERROR_INVALID_OPERATION, "device \"{}\" has no memory of type {}", facts.name,
          name_of(request.type));
   if (request.size > facts.max_allocation)
-    fail(UR_RESULT_ERROR_INVALID_USM_SIZE, "size is {}; device \"{}\" allows at most {}",
-         request.size, facts.name, facts.max_allocation);
+    fail(UR_RESULT_ERROR_INVALID_USM_SIZE, "size is {}; device \"{}\" allows at most {}{}",
+         request.size, facts.name, facts.max_allocation, facts.allocation_advice);
 }
 
 } // namespace
