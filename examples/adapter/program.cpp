@@ -31,7 +31,7 @@ std::shared_ptr<const KernelList> load(std::span<const std::byte> binary) {
   module->library = dlopen(fmt::format("/proc/self/fd/{}", module->file).c_str(), RTLD_NOW);
   const void* list = module->library ? dlsym(module->library, kernel_list_symbol) : nullptr;
   if (!list)
-    fail(UR_RESULT_ERROR_INVALID_NATIVE_BINARY, "the binary does not load: {}", dlerror());
+    fail(UR_RESULT_ERROR_INVALID_BINARY, "the binary does not load: {}", dlerror());
   return {module, static_cast<const KernelList*>(list)};
 }
 

@@ -3,6 +3,10 @@
 #include "core/context.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <list>
+#include <map>
+#include <optional>
 
 namespace reprise {
 
@@ -27,12 +31,15 @@ public:
   };
 
   [[nodiscard]] Context& context() const { return *context_; }
-  [[nodiscard]] const std::vector<Ref<Device>>& devices() const { return devices_; }
+  /// As they are now. The list never changes, and lasts as long as the program.
+  [[nodiscard]] const std::vector<Ref<Device>>& devices() const { return *devices_; }
+  /// Thread-safe, as are the two below.
+  void add_device(Device& device);
 
-  void add_device(Device& device) {
-    if (std::ranges::find(devices_, &device, &Ref<Device>::get) == devices_.end())
-      devices_.emplace_back(&device);
-  }
+  void note_options(const std::vector<Ref<Device>>& devices, const std::string& options);
+  /// Those of the device's last build, compile or link, if there was one through this object. A
+  /// driver cannot be asked: it may have been given other options, or a binary from the cache.
+  std::optional<std::string> options_for(const Device& device);
 
   /// Compiles and links.
   virtual void build(const std::vector<Ref<Device>>& devices, const std::string& options) = 0;
@@ -55,11 +62,16 @@ public:
 
 protected:
   Program(Context& context, std::vector<Ref<Device>> devices)
-      : context_(&context), devices_(std::move(devices)) {}
+      : context_(&context), devices_(&device_lists_.emplace_back(std::move(devices))) {}
 
 private:
   Ref<Context> context_;
-  std::vector<Ref<Device>> devices_;
+  std::mutex record_mutex_;
+  /// Every list that devices() has given, since another thread may still be reading one.
+  std::list<std::vector<Ref<Device>>> device_lists_;
+  std::atomic<const std::vector<Ref<Device>>*> devices_;
+  /// By the device's index in the context.
+  std::map<uint32_t, std::string> options_;
 };
 
 } // namespace reprise

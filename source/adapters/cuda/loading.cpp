@@ -129,12 +129,15 @@ bool load_with_variants(const std::string& text, unsigned architecture, Jit& jit
 
 } // namespace
 
-void check_image(std::span<const std::byte> image, bool is_il) {
+void check_image(std::span<const std::byte> image, bool /*is_il*/) {
   if (ptx::classify(image) == ptx::ImageKind::unknown)
-    fail(is_il ? UR_RESULT_ERROR_INVALID_BINARY : UR_RESULT_ERROR_INVALID_NATIVE_BINARY,
-         "the {} bytes are not PTX, a cubin or a fat binary", image.size());
+    fail(UR_RESULT_ERROR_INVALID_BINARY, "the {} bytes are not PTX, a cubin or a fat binary",
+         image.size());
   if (const std::optional<std::string> defect = ptx::find_defect(image))
     fail(UR_RESULT_ERROR_INVALID_BINARY, "{}", *defect);
+  if (ptx::classify(image) == ptx::ImageKind::ptx && ptx::ends_inside_function(image))
+    fail(UR_RESULT_ERROR_INVALID_BINARY, "the PTX is cut short: its {} bytes end inside a function",
+         image.size());
 }
 
 LoadedModule load_module(int ordinal, std::span<const Bytes> images, const std::string& options) {

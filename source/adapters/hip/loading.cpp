@@ -10,7 +10,7 @@ void check_image(std::span<const std::byte> image, bool is_il) {
     fail(UR_RESULT_ERROR_COMPILER_NOT_AVAILABLE, "a program from IL needs hipRTC: {}",
          why_no_compiler());
   if (!amd::is_image(image))
-    fail(is_il ? UR_RESULT_ERROR_INVALID_BINARY : UR_RESULT_ERROR_INVALID_NATIVE_BINARY,
+    fail(UR_RESULT_ERROR_INVALID_BINARY,
          "the {} bytes are not an AMD code object, an offload bundle or LLVM bitcode",
          image.size());
   amd::check(image);

@@ -14,11 +14,48 @@ namespace {
 /// Lets a kernel tell which of its parameters are pointers.
 constexpr std::string_view argument_info_option = " -cl-kernel-arg-info";
 
+/// PoCL follows the sizes inside its binary without looking at the binary's length. The layout is
+/// that of pocl_binary.c: a header, the program's files, and then a record for each kernel.
+void check_pocl_binary(std::span<const std::byte> image) {
+  const std::string_view text(reinterpret_cast<const char*>(image.data()), image.size());
+  constexpr std::string_view magic = "poclbin";
+  if (!magic.starts_with(text.substr(0, magic.size())))
+    return;
+  size_t position = 0;
+  const auto skip = [&](uint64_t size) {
+    if (size > image.size() - position)
+      fail(UR_RESULT_ERROR_INVALID_BINARY,
+           "the binary is cut short: it has {} bytes, and needs {} more after byte {}",
+           image.size(), size, position);
+    position += size;
+  };
+  const auto take = [&](size_t size) {
+    skip(size);
+    uint64_t value = 0;
+    std::memcpy(&value, &image[position - size], size);
+    return value;
+  };
+  skip(16);
+  const uint64_t version = take(4), kernels = take(4);
+  if (version < 9 || version > 11)
+    return;
+  skip(8);
+  const uint64_t files = take(4);
+  // The build's hash, and from version 10 on the size of the program's variables.
+  skip(version == 9 ? 41 : 49);
+  for (uint64_t file = 0; file < files; ++file)
+    skip(take(8));
+  // The size of a kernel's record counts itself.
+  for (uint64_t kernel = 0; kernel < kernels; ++kernel)
+    skip(take(8) - 8);
+}
+
 cl_program from_binaries(cl_context context, const ProgramInput& input) {
   const std::vector<cl_device_id> ids = ids_of(input.devices);
   std::vector<size_t> sizes;
   std::vector<const unsigned char*> starts;
   for (const auto image : input.images) {
+    check_pocl_binary(image);
     sizes.push_back(image.size());
     starts.push_back(reinterpret_cast<const unsigned char*>(image.data()));
   }
@@ -26,7 +63,7 @@ cl_program from_binaries(cl_context context, const ProgramInput& input) {
   cl_program program = clCreateProgramWithBinary(context, ids.size(), ids.data(), sizes.data(),
                                                  starts.data(), nullptr, &status);
   if (status == CL_INVALID_BINARY)
-    fail(UR_RESULT_ERROR_INVALID_NATIVE_BINARY, "the driver of \"{}\" does not accept the binary",
+    fail(UR_RESULT_ERROR_INVALID_BINARY, "the driver of \"{}\" does not accept the binary",
          input.devices[0]->facts().name);
   check(status, "clCreateProgramWithBinary");
   return program;
@@ -275,12 +312,8 @@ void ClProgram::query_build(Device& device, ur_program_build_info_t query, const
         : status == CL_BUILD_NONE  ? UR_PROGRAM_BUILD_STATUS_NONE
                                    : UR_PROGRAM_BUILD_STATUS_IN_PROGRESS);
   }
-  case UR_PROGRAM_BUILD_INFO_OPTIONS: {
-    std::string options = read_text(clGetProgramBuildInfo, id(), target, CL_PROGRAM_BUILD_OPTIONS);
-    if (from_source_ && options.ends_with(argument_info_option))
-      options.resize(options.size() - argument_info_option.size());
-    return info.text(options);
-  }
+  case UR_PROGRAM_BUILD_INFO_OPTIONS:
+    return info.text(read_text(clGetProgramBuildInfo, id(), target, CL_PROGRAM_BUILD_OPTIONS));
   case UR_PROGRAM_BUILD_INFO_LOG:
     return info.text(original_
                          ? cached_log_

@@ -65,28 +65,72 @@ void link(ur_context_handle_t context, const std::vector<Ref<Device>>& devices,
   std::vector<Program*> programs;
   for (ur_program_handle_t handle : handles)
     programs.push_back(&program_in(context, handle));
+  const std::string text = options ? options : "";
   Ref<Program> result;
+  const auto hand_over = [&] {
+    result->note_options(devices, text);
+    *linked = result->retain();
+  };
   try {
-    Context::from(context).link(programs, devices, options ? options : "", result);
+    Context::from(context).link(programs, devices, text, result);
   } catch (const Error&) {
     if (result)
-      *linked = result->retain();
+      hand_over();
     throw;
   }
-  *linked = result->retain();
+  hand_over();
+}
+
+/// `step` is Program::build or Program::compile.
+void run_step(Program& program, decltype(&Program::build) step,
+              const std::vector<Ref<Device>>& devices, const char* options) {
+  const std::string text = options ? options : "";
+  try {
+    (program.*step)(devices, text);
+  } catch (const Error& error) {
+    // Any other refusal has left the last build as it was.
+    if (error.code() == UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE)
+      program.note_options(devices, text);
+    throw;
+  }
+  program.note_options(devices, text);
 }
 
 /// The answer is an array of places to copy to, which the caller has filled in.
 void write_binaries(Program& program, const Info& info) {
-  auto* places = static_cast<std::byte**>(info.claim(program.devices().size() * sizeof(void*)));
+  const size_t count = program.devices().size();
+  auto* places = static_cast<std::byte**>(info.claim(count * sizeof(void*)));
   if (!places)
     return;
-  for (const auto& binary : program.binaries())
-    if (std::byte* place = *places++)
-      std::ranges::copy(binary, place);
+  // Another thread may have added a device meanwhile.
+  const auto binaries = program.binaries();
+  for (size_t index = 0; index < count; ++index)
+    if (places[index])
+      std::ranges::copy(binaries[index], places[index]);
 }
 
 } // namespace
+
+void Program::add_device(Device& device) {
+  const std::lock_guard lock(record_mutex_);
+  if (std::ranges::find(devices(), &device, &Ref<Device>::get) != devices().end())
+    return;
+  std::vector<Ref<Device>> longer = devices();
+  longer.emplace_back(&device);
+  devices_ = &device_lists_.emplace_back(std::move(longer));
+}
+
+void Program::note_options(const std::vector<Ref<Device>>& devices, const std::string& options) {
+  const std::lock_guard lock(record_mutex_);
+  for (const Ref<Device>& device : devices)
+    options_[context_->index_of(*device)] = options;
+}
+
+std::optional<std::string> Program::options_for(const Device& device) {
+  const std::lock_guard lock(record_mutex_);
+  const auto found = options_.find(context_->index_of(device));
+  return found == options_.end() ? std::nullopt : std::optional(found->second);
+}
 
 std::string_view source_text(const char* source, size_t length) {
   std::string_view text(source, length ? strnlen(source, length) : std::strlen(source));
@@ -126,7 +170,7 @@ void api::urProgramCreateWithBinary(ur_context_handle_t context, uint32_t count,
       ProgramInput::Form::binary, {}, members(Context::from(context), devices, count)};
   for (uint32_t index = 0; index < count; ++index) {
     if (!binaries[index] || lengths[index] == 0)
-      fail(UR_RESULT_ERROR_INVALID_NATIVE_BINARY, "binary {} is null or empty", index);
+      fail(UR_RESULT_ERROR_INVALID_BINARY, "binary {} is null or empty", index);
     input.images.push_back(image_of(binaries[index], lengths[index]));
   }
   *program = create(context, std::move(input), properties);
@@ -141,25 +185,25 @@ void api::urProgramCreateWithNativeHandle(ur_native_handle_t native, ur_context_
 void api::urProgramBuild(ur_context_handle_t context, ur_program_handle_t handle,
                          const char* options) {
   Program& program = program_in(context, handle);
-  program.build(program.devices(), options ? options : "");
+  run_step(program, &Program::build, program.devices(), options);
 }
 
 void api::urProgramBuildExp(ur_program_handle_t handle, uint32_t count, ur_device_handle_t* devices,
                             const char* options) {
   Program& program = Program::from(handle);
-  program.build(targets_of(program, devices, count), options ? options : "");
+  run_step(program, &Program::build, targets_of(program, devices, count), options);
 }
 
 void api::urProgramCompile(ur_context_handle_t context, ur_program_handle_t handle,
                            const char* options) {
   Program& program = program_in(context, handle);
-  program.compile(program.devices(), options ? options : "");
+  run_step(program, &Program::compile, program.devices(), options);
 }
 
 void api::urProgramCompileExp(ur_program_handle_t handle, uint32_t count,
                               ur_device_handle_t* devices, const char* options) {
   Program& program = Program::from(handle);
-  program.compile(targets_of(program, devices, count), options ? options : "");
+  run_step(program, &Program::compile, targets_of(program, devices, count), options);
 }
 
 void api::urProgramLink(ur_context_handle_t context, uint32_t count,
@@ -232,7 +276,12 @@ void api::urProgramGetInfo(ur_program_handle_t handle, ur_program_info_t query, 
 void api::urProgramGetBuildInfo(ur_program_handle_t handle, ur_device_handle_t device,
                                 ur_program_build_info_t query, size_t size, void* value,
                                 size_t* size_out) {
-  Program::from(handle).query_build(Device::from(device), query, {size, value, size_out});
+  Program& program = Program::from(handle);
+  const Info info(size, value, size_out);
+  if (query == UR_PROGRAM_BUILD_INFO_OPTIONS)
+    if (const auto options = program.options_for(Device::from(device)))
+      return info.text(*options);
+  program.query_build(Device::from(device), query, info);
 }
 
 void api::urProgramSetSpecializationConstants(ur_program_handle_t handle, uint32_t count,

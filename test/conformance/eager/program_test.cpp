@@ -32,6 +32,10 @@ protected:
     return build_info<ur_program_build_status_t>(program, UR_PROGRAM_BUILD_INFO_STATUS);
   }
 
+  std::string options_of(ur_program_handle_t program) {
+    return info_text(urProgramGetBuildInfo, program, device, UR_PROGRAM_BUILD_INFO_OPTIONS);
+  }
+
   Program compiled(const char* source) {
     Program program = site.make_program(source);
     check(urProgramCompile(context, program, nullptr));
@@ -51,6 +55,28 @@ TEST_P(ProgramTest, IsBuiltWithItsOptionsAndSaysSo) {
   EXPECT_NE(info_text(urProgramGetBuildInfo, program, device, UR_PROGRAM_BUILD_INFO_OPTIONS)
                 .find("-DANSWER=42"),
             std::string::npos);
+}
+
+// Rule U17
+TEST_P(ProgramTest, GivesTheOptionsOfItsLastStepAsTheyWereWritten) {
+  const Program program = site.make_program(answer_source);
+  EXPECT_EQ(options_of(program), "");
+  EXPECT_REFUSED(urProgramBuild(context, program, "-DOTHER=1"), PROGRAM_BUILD_FAILURE);
+  EXPECT_EQ(options_of(program), "-DOTHER=1");
+  check(urProgramBuild(context, program, " -D ANSWER=42  -DOTHER=2"));
+  EXPECT_EQ(options_of(program), " -D ANSWER=42  -DOTHER=2");
+
+  const Program part = site.make_program(answer_source);
+  check(urProgramCompile(context, part, "-DANSWER=7"));
+  EXPECT_EQ(options_of(part), "-DANSWER=7");
+  const ur_program_handle_t parts[] = {part};
+  Program linked;
+  check(urProgramLink(context, 1, parts, nullptr, linked.out()));
+  EXPECT_EQ(options_of(linked), "");
+
+  const Program loaded = site.make_program(binary_of(program));
+  check(urProgramBuild(context, loaded, "-DUNUSED"));
+  EXPECT_EQ(options_of(loaded), "-DUNUSED");
 }
 
 // Rule X2
@@ -137,6 +163,24 @@ TEST_P(ProgramTest, ALinkWithAMissingFunctionFails) {
 }
 
 // Rule U18
+TEST_P(ProgramTest, ABinaryThatIsCutShortIsInvalid) {
+  const Program whole = site.make_program(answer_source);
+  check(urProgramBuild(context, whole, "-DANSWER=42"));
+  const Bytes binary = binary_of(whole);
+  for (size_t size : {size_t{3}, binary.size() / 2, binary.size() * 7 / 8}) {
+    const Bytes start(binary.data(), binary.data() + size);
+    const uint8_t* data = start.data();
+    Program program;
+    ur_result_t result =
+        urProgramCreateWithBinary(context, 1, &device, &size, &data, nullptr, program.out());
+    // A driver may look at it only now.
+    if (result == UR_RESULT_SUCCESS)
+      result = urProgramBuild(context, program, nullptr);
+    EXPECT_EQ(result, UR_RESULT_ERROR_INVALID_BINARY) << size << " of " << binary.size();
+  }
+}
+
+// Rule U18
 TEST_P(ProgramTest, CreationRefusesWhatIsNotAProgram) {
   const Bytes junk = bytes_of(noise(64));
   const uint8_t* data = junk.data();
@@ -145,7 +189,11 @@ TEST_P(ProgramTest, CreationRefusesWhatIsNotAProgram) {
   Program program;
   EXPECT_REFUSED(
       urProgramCreateWithBinary(context, 1, &device, &size, &data, nullptr, program.out()),
-      INVALID_NATIVE_BINARY);
+      INVALID_BINARY);
+  size_t none = 0;
+  EXPECT_REFUSED(
+      urProgramCreateWithBinary(context, 1, &device, &none, &data, nullptr, program.out()),
+      INVALID_BINARY);
   EXPECT_REFUSED(
       urProgramCreateWithBinary(context, 0, &device, &size, &data, nullptr, program.out()),
       INVALID_SIZE);

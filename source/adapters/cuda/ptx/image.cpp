@@ -221,6 +221,25 @@ std::optional<std::string> find_defect(Bytes image) {
   }
 }
 
+bool ends_inside_function(Bytes image) {
+  const std::string_view text = as_text(image);
+  bool is_inside = false;
+  try {
+    int depth = 0;
+    for (Lexer lexer(text.substr(0, text.find('\0'))); !lexer.at(TokenKind::end);) {
+      const std::string_view token = lexer.take().text;
+      depth += (token == "{") - (token == "}");
+      if (token == ".entry" || token == ".func")
+        is_inside = true;
+      else if (depth == 0 && (token == "}" || token == ";"))
+        is_inside = false;
+    }
+  } catch (const NotUnderstood&) {
+    return false; // The driver may understand it.
+  }
+  return is_inside;
+}
+
 std::optional<std::string> embedded_ptx(Bytes image, unsigned sm) {
   if (classify(image) != ImageKind::fatbin || find_defect(image))
     return std::nullopt;
