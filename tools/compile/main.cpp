@@ -6,6 +6,7 @@
 #include <ur_ext.h>
 
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 #include <system_error>
 
@@ -43,6 +44,30 @@ std::string read_file(const std::string& path) {
   std::ostringstream text;
   text << file.rdbuf();
   return text.str();
+}
+
+/// A compiler that is handed text cannot tell which folder it came from. One that reads the file
+/// itself looks for a header beside it first.
+std::string as_input(const std::string& path, const std::string& text) {
+  const bool reads_files =
+      text.find("include") != std::string::npos || text.find("embed") != std::string::npos;
+  if (!reads_files || !std::filesystem::is_regular_file(path))
+    return text;
+  const std::string whole = std::filesystem::absolute(path);
+  const bool has_quote = whole.find('"') != std::string::npos;
+  if (whole.find_first_of(has_quote ? ">\r\n" : "\r\n") != std::string::npos)
+    throw std::runtime_error(fmt::format("no #include can name the path {}; rename it", whole));
+  return has_quote ? fmt::format("#include <{}>\n", whole)
+                   : fmt::format("#include \"{}\"\n", whole);
+}
+
+/// NVRTC takes no byte-order mark in a file that it reads, so it gets such a source as text, and
+/// these options.
+std::string options_to_search_beside(const std::string& path) {
+  std::ostringstream options;
+  options << "-no-source-include -I"
+          << std::quoted(std::filesystem::absolute(path).parent_path().string()) << " ";
+  return options.str();
 }
 
 /// A write that fails leaves an earlier file of that name as it was.
@@ -91,9 +116,13 @@ int main(int argc, char** argv) try {
   if (std::error_code absent; std::filesystem::equivalent(source, output, absent))
     throw std::runtime_error(fmt::format("the output, {}, is the source", output));
 
-  const std::string text = read_file(source);
+  std::string text = read_file(source);
   if (text.find('\0') != std::string::npos)
     throw std::runtime_error(fmt::format("{} has a NUL byte; it must be text in UTF-8", source));
+  if (backends.at(backend) == UR_BACKEND_CUDA && text.starts_with("\xEF\xBB\xBF"))
+    options.insert(0, options_to_search_beside(source));
+  else
+    text = as_input(source, text);
   ur_adapter_handle_t adapter = find_adapter(backends.at(backend), backend);
   urx_compiled_t compiled{};
   if (urxAdapterCompile(adapter, architecture.c_str(), text.c_str(), 0, options.c_str(),
