@@ -88,16 +88,28 @@ std::string as_json(std::span<const Entry> entries, std::span<const uint64_t> ti
   return text + "\n]}\n";
 }
 
-/// In a DOT label, a backslash starts an escape and an ampersand an entity.
+/// In a DOT label, a backslash starts an escape and an ampersand an entity. Graphviz refuses a
+/// quoted string of over 16 KiB, and cannot lay out a very wide node, so each line is short and is
+/// a string of its own.
 std::string as_label(const std::string& text) {
+  constexpr size_t line_length = 120;
+  constexpr std::string_view line_end = R"(\n" + ")";
   std::string label;
+  size_t column = 0;
   for (const char letter : Json::parse(dump(text)).get<std::string>()) {
+    const bool continues_character = (static_cast<unsigned char>(letter) & 0xC0) == 0x80;
+    if (letter == '\n') {
+      column = 0;
+    } else if (!continues_character && ++column > line_length) {
+      label += line_end;
+      column = 1;
+    }
     if (letter == '"' || letter == '\\')
       label += {'\\', letter};
     else if (letter == '&')
       label += "&amp;";
     else if (letter == '\n')
-      label += "\\n";
+      label += line_end;
     else
       label += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
   }
