@@ -46,7 +46,7 @@ CachedBuild::CachedBuild(bool driver_caches) : settings_(read_cache_settings()) 
     settings_.folder.clear();
   add(name_of(adapter().backend()));
   for (const std::string_view variable : compiler_variables())
-    add(variable);
+    add_options(variable);
 }
 
 CachedBuild& CachedBuild::add(std::span<const std::byte> input) {
@@ -58,15 +58,20 @@ CachedBuild& CachedBuild::add(std::span<const std::byte> input) {
 }
 
 CachedBuild& CachedBuild::add_source(std::string_view source) {
-  if (is_on() && mentions(squeezed(source), {"#include", "#import", "#embed", "#/*",
-                                             "%:", "?\?=", "__has_include", "__DATE__", "__TIME"}))
+  if (is_on() && mentions(squeezed(source),
+                          {"#include", "#import", "#embed", "#/*", "%:", "?\?=", "__has_include",
+                           ".incbin", ".include", "__DATE__", "__TIME"}))
     bypass("the source may read another file, or the time");
   return add(source);
 }
 
 CachedBuild& CachedBuild::add_options(std::string_view options) {
-  if (mentions(options, {"-include ", "-include=", "-imacros", "-options-file", "-use-pch",
-                         "-include-pch", "@", "__DATE__", "__TIME"}))
+  // The file's name may be joined to -include. NVRTC's --include-path names only a folder.
+  bool includes = false;
+  for (size_t at = 0; (at = options.find("-include", at)) != options.npos; ++at)
+    includes |= !options.substr(at).starts_with("-include-path");
+  if (includes || mentions(options, {"-imacros", "-options-file", "-use-pch", "-mlink-",
+                                     "-fprofile", "--config", "@", "__DATE__", "__TIME"}))
     bypass("the options may read another file, or the time");
   return add(options);
 }

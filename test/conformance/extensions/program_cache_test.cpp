@@ -128,6 +128,18 @@ TEST_P(Programs, AChangeToAnIncludedFileIsSeen) {
 }
 
 // Rule X13
+TEST_P(Programs, ABuildWhoseOptionsIncludeAFileIsNotCached) {
+  const std::string header = folder / "answer.h";
+  std::ofstream(header) << "#define ANSWER 5\n";
+  for (const char* option : {"-include ", "-include\t", "-include", "--pre-include="}) {
+    // Each compiler takes only some of these.
+    std::ignore =
+        urProgramBuild(context, site.make_program(answer_source), (option + header).c_str());
+    EXPECT_EQ(cache_use(), unused) << option;
+  }
+}
+
+// Rule X13
 TEST_P(Programs, ADamagedEntryCostsARecompile) {
   build("-DANSWER=7");
   const fs::path entry = fs::directory_iterator(folder)->path();
