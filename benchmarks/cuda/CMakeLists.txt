@@ -15,6 +15,9 @@ if(TARGET ur_adapter_cuda)
   if(TARGET reprise_sim_cuda)
     add_test(NAME bench.cuda.every_case_is_right_on_the_simulated_driver
              COMMAND ${REPRISE_SIMULATE_CUDA} $<TARGET_FILE:ur-bench-cuda> --smoke)
+    add_test(NAME bench.cuda.a_stopped_run_keeps_its_samples
+             COMMAND ${REPRISE_SIMULATE_CUDA} "${Python3_EXECUTABLE}" -B
+                     "${PROJECT_SOURCE_DIR}/test/cuda/stopped_benchmark_test.py" $<TARGET_FILE:ur-bench-cuda>)
   endif()
 endif()
 
@@ -25,8 +28,8 @@ if(TARGET reprise_sim_cuda AND TARGET ur_adapter_cuda AND TARGET ur-cuda-cublas-
   add_test(NAME bundle.packs COMMAND "${PROJECT_SOURCE_DIR}/scripts/gpu-bundle"
            --from "${PROJECT_BINARY_DIR}" --output "${bundle}")
   add_test(NAME bundle.runs_on_the_simulated_driver
-           COMMAND ${REPRISE_SIMULATE_CUDA} "${bundle}/run" --simulated urinfo sycl stress benchmarks
-                   decode)
+           COMMAND ${REPRISE_SIMULATE_CUDA} "${bundle}/run" --simulated urinfo headline decode
+                   tests sycl stress)
   set_tests_properties(bundle.packs PROPERTIES FIXTURES_SETUP bundle)
   set_tests_properties(bundle.runs_on_the_simulated_driver PROPERTIES FIXTURES_REQUIRED bundle)
 endif()

@@ -10,6 +10,8 @@
 #include <ur_ext.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 
 #include "kernels_ptx.inc"
 
@@ -17,6 +19,9 @@ namespace reprise::bench::cuda {
 namespace {
 
 constexpr double submission_goal = 1e-6;
+
+/// SIGTERM ends the measuring, and the samples so far are still summarized.
+std::atomic<bool> is_stopped;
 
 void print_dependent_launch(ur_device_handle_t device) {
   ur_bool_t dependent = false;
@@ -50,6 +55,12 @@ int compare(const Setting& setting, std::span<const Plan> plans, unsigned count)
   const auto add = [&](const Plan& plan, const char* side, Runner& runner) {
     std::string name = fmt::format("{}/{}", plan.name, side);
     const auto repeat = [&, name, plan = &plan, runner = &runner](benchmark::State& state) {
+      // Skipping with an error is not allowed in only some of a case's repetitions.
+      if (is_stopped) {
+        while (state.KeepRunningBatch(count))
+          state.SetIterationTime(1);
+        return;
+      }
       Trial& trial = trials.try_emplace(name, *plan, *runner).first->second;
       while (state.KeepRunningBatch(count)) {
         const double seconds = results[name].seconds.emplace_back(trial.measure(count));
@@ -72,12 +83,13 @@ int compare(const Setting& setting, std::span<const Plan> plans, unsigned count)
     if (two_ways)
       comparisons.push_back({plan.name + ", to kernels", ours, add(plan, "kernels", *kernels)});
   }
+  std::signal(SIGTERM, [](int) { is_stopped = true; });
   if (run_benchmarks() == 0)
     return 2;
 
   int status = 0;
   for (auto& [name, trial] : trials) {
-    if (!trial.matches_host(setting)) {
+    if (!is_stopped && !trial.matches_host(setting)) {
       results[name].failure = "its result differs from the host's";
       status = 1;
     }
@@ -85,7 +97,11 @@ int compare(const Setting& setting, std::span<const Plan> plans, unsigned count)
   print_dependent_launch(setting.device);
   print_summary(comparisons, results, Unit::us);
   print_submission_costs(plans, results);
-  return status;
+  if (!is_stopped)
+    return status;
+  fmt::print("Stopped early: there are fewer samples, and not every result was checked.\n");
+  std::fflush(stdout);
+  return 1;
 }
 
 int run(bool smoke) {

@@ -1,4 +1,5 @@
-# The program cache across processes, reprise-compile on the vendors' real compilers, and Graphviz.
+# The program cache across processes, reprise-compile on the vendors' real compilers, Graphviz, and
+# the GPU bundle's run script.
 include("${PROJECT_SOURCE_DIR}/cmake/test_drivers.cmake")
 
 add_executable(programs-client client.c ../package/client/replay.c)
@@ -55,3 +56,6 @@ if(TARGET ur_adapter_opencl AND pocl3 IN_LIST REPRISE_TEST_DRIVERS)
                    $<TARGET_FILE:programs-client>)
   set_tests_properties(programs.graphviz PROPERTIES ENVIRONMENT "${REPRISE_TEST_ENV_pocl3}")
 endif()
+
+add_test(NAME programs.bundle_run COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/bundle_run_test.py"
+                                          "${PROJECT_SOURCE_DIR}/scripts/support")
