@@ -54,7 +54,11 @@ if(TARGET ur_adapter_opencl AND pocl3 IN_LIST REPRISE_TEST_DRIVERS)
   add_test(NAME programs.graphviz
            COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/graphviz_test.py"
                    $<TARGET_FILE:programs-client>)
-  set_tests_properties(programs.graphviz PROPERTIES ENVIRONMENT "${REPRISE_TEST_ENV_pocl3}")
+  add_test(NAME programs.compile.pocl3
+           COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/compile_opencl_test.py"
+                   $<TARGET_FILE:reprise-compile>)
+  set_tests_properties(programs.graphviz programs.compile.pocl3
+                       PROPERTIES ENVIRONMENT "${REPRISE_TEST_ENV_pocl3}")
 endif()
 
 add_test(NAME programs.bundle_run COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/bundle_run_test.py"

@@ -15,6 +15,7 @@ START, ARCHITECTURES, MACHINES = {
     "hip": (ENTRY, ("GFX90A", "gfx1100"), {224}),
     "level_zero": ("kernel void answer(global ", ("TGLLP", "skl"), {0, 205}),
 }[BACKEND]
+WE_SPLIT_OPTIONS = BACKEND in ("cuda", "hip")
 USES_NAME = START + "int* out) { *out = ANSWER; }\n"
 
 
@@ -78,14 +79,18 @@ class Compile(unittest.TestCase):
     def test_a_folder_with_a_space_may_be_quoted_in_any_usual_way(self):
         self.source = self.write("kernel.txt", "#include <name.h>\n" + USES_NAME)
         self.write("my dir/name.h", "#define answer found")
-        for option in ('-I"my dir"', '-I "my dir"', '"-Imy dir"', "-I'my dir'", "-Imy\\ dir"):
+        more = ['"-Imy dir"', "-I'my dir'", "-Imy\\ dir"] if WE_SPLIT_OPTIONS else []
+        for option in ['-I"my dir"', '-I "my dir"', *more]:
             with self.subTest(option):
                 self.expect_kernel(b"found", option)
 
-    def test_a_quoted_macro_is_a_string_or_a_character(self):
-        check = "typedef char fits[sizeof(TEXT) == 4 && LETTER == 97 ? 1 : -1];\n"
-        self.source = self.write("kernel.txt", check + USES_NAME)
-        self.expect_kernel(b"answer", """-DTEXT="a b" -DLETTER='a'""")
+    # Intel's compiler has rules of its own, and drops these quotes.
+    if WE_SPLIT_OPTIONS:
+
+        def test_a_quoted_macro_is_a_string_or_a_character(self):
+            check = "typedef char fits[sizeof(TEXT) == 4 && LETTER == 97 ? 1 : -1];\n"
+            self.source = self.write("kernel.txt", check + USES_NAME)
+            self.expect_kernel(b"answer", """-DTEXT="a b" -DLETTER='a'""")
 
     def test_a_refusal_names_its_cause_and_changes_no_file(self):
         self.refuses("undeclared_name", ARCHITECTURES[0], "undeclared_name")

@@ -5,8 +5,12 @@
 #include <fmt/core.h>
 #include <ur_ext.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <fstream>
 #include <iomanip>
+#include <regex>
 #include <sstream>
 #include <system_error>
 
@@ -70,6 +74,20 @@ std::string options_to_search_beside(const std::string& path) {
   return options.str();
 }
 
+/// PoCL 3.1 finds nothing in a folder whose name has a space, however that is quoted. Each such
+/// folder is opened for the rest of the process, and named by its descriptor.
+std::string without_spaces_in_folders(std::string options) {
+  const std::regex quoted_folder(R"re((^|\s)-I\s*"([^"]*\s[^"]*)")re");
+  std::string result;
+  for (std::smatch found; std::regex_search(options, found, quoted_folder);
+       options = found.suffix().str()) {
+    const int folder = open(found[2].str().c_str(), O_PATH | O_DIRECTORY);
+    result += found.prefix().str() +
+              (folder < 0 ? found.str() : fmt::format(" -I/proc/{}/fd/{}", getpid(), folder));
+  }
+  return result + options;
+}
+
 /// A write that fails leaves an earlier file of that name as it was.
 void write_file(const std::string& path, const urx_compiled_t& compiled) {
   const bool replaces = std::filesystem::is_regular_file(std::filesystem::symlink_status(path));
@@ -123,6 +141,8 @@ int main(int argc, char** argv) try {
     options.insert(0, options_to_search_beside(source));
   else
     text = as_input(source, text);
+  if (backends.at(backend) == UR_BACKEND_OPENCL)
+    options = without_spaces_in_folders(options);
   ur_adapter_handle_t adapter = find_adapter(backends.at(backend), backend);
   urx_compiled_t compiled{};
   if (urxAdapterCompile(adapter, architecture.c_str(), text.c_str(), 0, options.c_str(),
