@@ -210,7 +210,7 @@ typedef enum ur_result_t {
   UR_RESULT_ERROR_INVALID_VALUE = 4,
   UR_RESULT_ERROR_INVALID_CONTEXT = 5,
   UR_RESULT_ERROR_INVALID_PLATFORM = 6,
-  /// The intermediate code cannot be read.
+  /// The binary or the intermediate code cannot be read.
   UR_RESULT_ERROR_INVALID_BINARY = 7,
   UR_RESULT_ERROR_INVALID_PROGRAM = 8,
   UR_RESULT_ERROR_INVALID_SAMPLER = 9,
@@ -2909,7 +2909,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithIL(
 /// @param ppBinaries [numDevices] The binaries, in the order of the devices.
 /// @param pProperties (optional) Metadata that the compiler emitted.
 /// @param phProgram (out) Receives the program.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_SIZE, INVALID_NATIVE_BINARY.
+/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_SIZE, INVALID_BINARY.
 UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithBinary(
     ur_context_handle_t hContext,
     uint32_t numDevices,
@@ -2939,8 +2939,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCompile(
     ur_program_handle_t hProgram,
     const char* pOptions);
 
-/// Links compiled programs into a new one. After a failure, a program that holds the log may still
-/// come back; release it.
+/// Links compiled programs into a new one. After a failure, *phProgram is null, or a program that
+/// holds the log and must be released.
 /// @param hContext The context.
 /// @param count The length of phPrograms.
 /// @param phPrograms [count] Compiled programs.
@@ -3849,7 +3849,7 @@ typedef uint32_t ur_exp_enqueue_native_command_flags_t;
 
 /// The value of a launch property.
 typedef union ur_kernel_launch_property_value_t {
-  /// The cluster's extent in each dimension.
+  /// The cluster's extent in groups, in SYCL's order: the launch's last dimension comes first.
   uint32_t clusterDim[3];
   /// Anything but 0 turns it on.
   int cooperative;

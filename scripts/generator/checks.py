@@ -80,12 +80,19 @@ def statement(check: Check) -> str:
     return f'if ({check.condition}) fail(UR_RESULT_ERROR_{check.code}, "{text}"{arguments});'
 
 
+def clearings(function: Function) -> list[str]:
+    """The C++ that sets the outputs which a caller reads even after a refusal."""
+    return [f"if ({each.name}) *{each.name} = nullptr;" for each in function.params if each.cleared]
+
+
 def statements(spec: Spec, function: Function) -> list[str]:
     """The C++ that checks a call. It needs base/error.hpp and generated/names.hpp."""
-    return [statement(check) for check in scalar_checks(spec, function)] + [
+    scalars = [statement(check) for check in scalar_checks(spec, function)]
+    elements = [
         f"for (uint32_t i = 0; i < {count}; ++i) {statement(check)}"
         for count, check in element_checks(spec, function)
     ]
+    return clearings(function) + scalars + elements
 
 
 def result_codes(spec: Spec, function: Function) -> list[str]:

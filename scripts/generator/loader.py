@@ -1,7 +1,7 @@
 """Writes the loader's exports, and the code that reads an adapter's tables."""
 
 from . import cpp
-from .checks import statements
+from .checks import clearings, statements
 from .spec import Function, Spec, SpecError, Table
 
 
@@ -26,7 +26,8 @@ def forwarding_call(spec: Spec, table: Table, function: Function) -> str:
     slots = f"extensions_of({key})" if table is spec.extension else f"tables_of({key}).{table.name}"
     slot = f"{slots}.{table.slot_name(function)}"
     call = f'forward_call("{function.name}", {slot}, {function.arguments})'
-    return f"{{\n  {refusal}\n  return {call};\n}}\n"
+    steps = [*clearings(function), refusal, f"return {call};"]
+    return "{\n" + "".join(f"  {step}\n" for step in steps) + "}\n"
 
 
 def export(index: int, function: Function) -> str:

@@ -11,6 +11,7 @@ Toml = dict[str, Any]
 MEMBER = re.compile(r"(?P<type>.+?) (?P<name>\w+)(?P<extent>\[\d+\])?(?: \{(?P<tags>.+)\})?")
 VALUE = re.compile(r"(?P<name>\w+) = (?P<value>[^{]+?)(?: \{(?P<type>.+)\})?")
 CHECK = re.compile(r"(?P<code>\w+) if (?P<condition>.+)")
+TAGS = {"out", "inout", "optional", "count", "borrowed", "cleared", "when"}
 
 
 class SpecError(Exception):
@@ -29,6 +30,7 @@ class Member:
     optional: bool = False
     count: str = ""
     borrowed: bool = False
+    cleared: bool = False
     when: str = ""
 
     @property
@@ -210,7 +212,7 @@ class AreaReader:
                 continue
             parts = parse(MEMBER, statement)
             tags = dict(tag.partition("=")[::2] for tag in parts["tags"].split(", ") if tag)
-            if unknown := tags.keys() - {"out", "inout", "optional", "count", "borrowed", "when"}:
+            if unknown := tags.keys() - TAGS:
                 raise SpecError(f"'{statement}' has the unknown tag {min(unknown)}")
             result.append(
                 Member(
@@ -222,6 +224,7 @@ class AreaReader:
                     optional="optional" in tags,
                     count=tags.get("count", ""),
                     borrowed="borrowed" in tags,
+                    cleared="cleared" in tags,
                     when=tags.get("when", ""),
                 )
             )

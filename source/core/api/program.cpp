@@ -61,7 +61,6 @@ Program& program_in(ur_context_handle_t context, ur_program_handle_t handle) {
 void link(ur_context_handle_t context, const std::vector<Ref<Device>>& devices,
           std::span<const ur_program_handle_t> handles, const char* options,
           ur_program_handle_t* linked) {
-  *linked = nullptr;
   std::vector<Program*> programs;
   for (ur_program_handle_t handle : handles)
     programs.push_back(&program_in(context, handle));

@@ -163,6 +163,32 @@ TEST_P(ProgramTest, ALinkWithAMissingFunctionFails) {
 }
 
 // Rule U18
+TEST_P(ProgramTest, AFailedLinkAlwaysSetsItsOutput) {
+  const Program caller = compiled(caller_source);
+  const ur_program_handle_t parts[] = {caller, nullptr};
+  const auto expect_set = [&](const char* cause, auto link, auto... arguments) {
+    int marker = 0;
+    auto* const stale = reinterpret_cast<ur_program_handle_t>(&marker);
+    ur_program_handle_t output = stale;
+    EXPECT_NE(link(arguments..., nullptr, &output), UR_RESULT_SUCCESS) << cause;
+    ASSERT_NE(output, stale) << cause;
+    const Program holds_log(output);
+    if (output != nullptr) {
+      EXPECT_EQ(build_status(output), UR_PROGRAM_BUILD_STATUS_ERROR) << cause;
+    }
+  };
+  expect_set("a missing function", urProgramLink, context, 1, parts);
+  expect_set("no part", urProgramLink, context, 0, parts);
+  expect_set("no list", urProgramLink, context, 1, nullptr);
+  expect_set("a null part", urProgramLink, context, 2, parts);
+  expect_set("no context", urProgramLink, nullptr, 1, parts);
+  expect_set("a missing function", urProgramLinkExp, context, 1, &device, 1, parts);
+  expect_set("no part", urProgramLinkExp, context, 1, &device, 0, parts);
+  expect_set("no device", urProgramLinkExp, context, 0, &device, 1, parts);
+  expect_set("no context", urProgramLinkExp, nullptr, 1, &device, 1, parts);
+}
+
+// Rule U18
 TEST_P(ProgramTest, ABinaryThatIsCutShortIsInvalid) {
   const Program whole = site.make_program(answer_source);
   check(urProgramBuild(context, whole, "-DANSWER=42"));
