@@ -21,6 +21,11 @@ void HostCall::retract(const Outcome& outcome) noexcept {
     expected_.pop_back();
 }
 
+void HostCall::abandon() noexcept {
+  const std::lock_guard lock(mutex_);
+  expected_.clear();
+}
+
 void HostCall::fire(void* self) noexcept {
   auto& call = *static_cast<HostCall*>(self);
   std::unique_lock lock(call.mutex_);

@@ -28,6 +28,8 @@ public:
   void expect(std::shared_ptr<Outcome> outcome, bool enabled);
   /// Takes back the latest announcement, if it is this one and its call has not come.
   void retract(const Outcome& outcome) noexcept;
+  /// Takes back every announcement, for a device that is lost. The caller holds a reference.
+  void abandon() noexcept;
   /// What a driver calls, with the HostCall as its argument.
   static void fire(void* self) noexcept;
 

@@ -14,6 +14,8 @@ struct KernelLimits {
   Extent required_group{};
   Extent max_group_extent{};
   size_t static_local_memory = 0;
+  /// False where a global offset would be lost on its way to the kernel.
+  bool takes_global_offset = true;
 };
 
 /// Driver state that belongs to one recorded launch, such as a kernel with its arguments set.

@@ -46,6 +46,11 @@ void check_index_space(const Range& range, const KernelLimits& limits, const Dev
       fail(UR_RESULT_ERROR_INVALID_VALUE,
            "the global offset is {} in dimension {}; the device allows at most {}",
            range.offset[axis], axis, device.max_global_offset);
+    if (range.offset[axis] != 0 && !limits.takes_global_offset)
+      fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
+           "the global offset is {} in dimension {}; on this device a kernel gets one only through "
+           "a twin named NAME_with_offset, and the program has none for this kernel",
+           range.offset[axis], axis);
     const size_t most = device.max_group_counts[axis];
     if (range.global[axis] <= most)
       continue;

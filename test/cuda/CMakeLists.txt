@@ -30,7 +30,8 @@ function(add_cuda_test_program name)
 endfunction()
 
 add_cuda_test_program(ur-cuda-tests
-  SOURCES graph_test.cpp image_test.cpp metadata_test.cpp stress_test.cpp
+  SOURCES ../stream/offset_test.cpp cluster_test.cpp graph_test.cpp image_test.cpp metadata_test.cpp
+          stress_test.cpp
   LIBRARIES reprise_sim_headers CUDA::cuda_driver)
 if(TARGET CUDA::cublas)
   add_cuda_test_program(ur-cuda-cublas-tests
@@ -40,8 +41,8 @@ if(NOT TARGET reprise_sim_cuda)
   return()
 endif()
 add_cuda_test_program(ur-cuda-simulated-tests
-  SOURCES ../stream/cost_test.cpp simulated/edge_test.cpp simulated/extension_cost_test.cpp
-          simulated/failure_test.cpp simulated/lifetime_test.cpp
+  SOURCES ../stream/cost_test.cpp ../stream/waiting_test.cpp simulated/edge_test.cpp
+          simulated/extension_cost_test.cpp simulated/failure_test.cpp simulated/lifetime_test.cpp
   LIBRARIES reprise_ptx reprise_sim_cuda)
 if(NOT TARGET ur_adapter_cuda)
   return()

@@ -6,6 +6,8 @@ namespace expected_calls {
 constexpr const char* graph_launch = "cuGraphLaunch";
 constexpr const char* graph_upload = "cuGraphUpload";
 constexpr const char* patch = "cuGraphExecKernelNodeSetParams";
+constexpr const char* prefetch = "cuMemPrefetchAsync";
+constexpr const char* advise = "cuMemAdvise";
 
 constexpr int submission = 1;
 constexpr int before_patches = 0;

@@ -53,16 +53,19 @@ target_link_libraries(hip-image-tests PRIVATE reprise_amd_image GTest::gmock_mai
 add_test(NAME hip.images COMMAND hip-image-tests --gtest_brief=1)
 
 if(TARGET reprise_sim_hip)
-  add_image_program(hip-simulated-tests simulated_test.cpp ../stream/cost_test.cpp)
+  add_image_program(hip-simulated-tests simulated_test.cpp ../stream/cost_test.cpp
+                    ../stream/offset_test.cpp ../stream/waiting_test.cpp)
   add_dependencies(hip-simulated-tests ur_adapter_hip)
   target_include_directories(hip-simulated-tests PRIVATE .)
   target_link_libraries(hip-simulated-tests PRIVATE conformance_support reprise_sim_hip)
   set(simulate ${REPRISE_SIMULATE_HIP} --leaks fail --memory-mib 256)
   set(program $<TARGET_FILE:hip-simulated-tests> --gtest_brief=1)
-  add_test(NAME hip.simulated COMMAND ${simulate} ${program} --gtest_filter=-WithoutCompiler.*)
+  add_test(NAME hip.simulated COMMAND ${simulate} ${program} --gtest_filter=-Without*)
   add_test(NAME hip.without_compiler
            COMMAND ${simulate} --hide hiprtcCompileProgram ${program} --gtest_filter=WithoutCompiler.*)
-  set_tests_properties(hip.simulated hip.without_compiler PROPERTIES
+  add_test(NAME hip.without_holds
+           COMMAND ${simulate} env GPU_STREAMOPS_CP_WAIT=1 ${program} --gtest_filter=WithoutHolds.*)
+  set_tests_properties(hip.simulated hip.without_compiler hip.without_holds PROPERTIES
                        TIMEOUT 300 FAIL_REGULAR_EXPRESSION " 0 tests from")
 endif()
 

@@ -6,6 +6,8 @@ namespace expected_calls {
 constexpr const char* graph_launch = "hipGraphLaunch";
 constexpr const char* graph_upload = "hipGraphUpload";
 constexpr const char* patch = "hipGraphExecKernelNodeSetParams";
+constexpr const char* prefetch = "hipMemPrefetchAsync";
+constexpr const char* advise = "hipMemAdvise";
 
 /// The launch, and the record of the event that the ordering and update guards share.
 constexpr int submission = 2;

@@ -161,6 +161,48 @@ TEST_P(MemoryNodes, OfANativeCommandSurviveARebuildOfItsNeighbours) {
 
 ON_EACH_DEVICE(MemoryNodes);
 
+using NativeCommands = DeviceTest;
+
+TEST_P(NativeCommands, KeepTheirPlaceInAGraphThatBranches) {
+  const Memory &left = usm(), &right = usm(), &copied = usm(), &out = usm();
+  Recording recording(site), child(site);
+  const Node root = recording.add(push_digit(right, 1));
+  const Node first = recording.add(push_digit(left, 1), {.after = {root}});
+  const Node second = recording.add(push_digit(right, 2), {.after = {root}});
+  const Node beside = recording.add(push_digit(out, 3), {.after = {first}});
+  child.add(usm_copy(copied.at(), right.at(), row_size));
+  SyncPoint native = 0;
+  const SyncPoint join[] = {first, second};
+  check(urCommandBufferAppendNativeCommandExp(
+      recording, [](void*) {}, nullptr, child, 2, join, &native));
+  recording.add(affine(out, copied, 10, 4), {.after = {beside, native}});
+  recording.finalize();
+  recording.run(queue);
+  EXPECT_EQ(out.read(), row(124));
+}
+
+ON_EACH_DEVICE(NativeCommands);
+
+/// Runs only with GPU_STREAMOPS_CP_WAIT set.
+using WithoutHolds = DeviceTest;
+
+TEST_P(WithoutHolds, HostCommandsRunAndLoopsAreNotOffered) {
+  int calls = 0;
+  const HostFunction count = [&] { return ++calls, UR_RESULT_SUCCESS; };
+  Recording body(site), recording(site);
+  body.finalize();
+  EXPECT_EQ(info<urx_provider_t>(urxDeviceGetInfo, device, URX_DEVICE_INFO_CONDITIONAL_COMMANDS),
+            URX_PROVIDER_NONE);
+  EXPECT_REFUSED(conditional(URX_CONDITION_WHILE_NONZERO, usm().at(), body).append(recording),
+                 UNSUPPORTED_FEATURE);
+  recording.add(host_call(count));
+  recording.finalize();
+  recording.run(queue);
+  EXPECT_EQ(calls, 1);
+}
+
+ON_EACH_DEVICE(WithoutHolds);
+
 /// Runs only with one of hipRTC's functions hidden.
 class WithoutCompiler : public DeviceTest {};
 

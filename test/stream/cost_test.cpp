@@ -53,6 +53,18 @@ TEST_P(Cost, AWarmSubmissionIsOneGraphLaunch) {
   EXPECT_EQ(out.read(), row(5 * length));
 }
 
+TEST_P(Cost, AHintReachesTheDriverOnlyForSharedMemory) {
+  for (const Storage storage : {Storage::shared, Storage::device, Storage::host}) {
+    const uint8_t* start = memory(storage, row(0)).at();
+    const Command advice = usm_advise(start, row_size, UR_USM_ADVICE_FLAG_SET_READ_MOSTLY);
+    const int expected = storage == Storage::shared ? 1 : 0;
+    EXPECT_EQ(calls_in([&] { check(usm_prefetch(start, row_size).enqueue(queue)); },
+                       expected_calls::prefetch),
+              expected);
+    EXPECT_EQ(calls_in([&] { check(advice.enqueue(queue)); }, expected_calls::advise), expected);
+  }
+}
+
 TEST_P(Cost, AWarmLaunchIsOneDriverCall) {
   const Command command = push_digit(out, 1);
   perform(command);

@@ -33,7 +33,6 @@ using Function = CUfunction;
 using FunctionAttribute = CUfunction_attribute;
 using Graph = CUgraph;
 using Node = CUgraphNode;
-using NodeType = CUgraphNodeType;
 using Executable = CUgraphExec;
 using KernelNodeParameters = CUDA_KERNEL_NODE_PARAMS_v2;
 using HostNodeParameters = CUDA_HOST_NODE_PARAMS;
@@ -48,6 +47,7 @@ using AdviceKind = CUmem_advise;
 constexpr bool defers_destruction = true;
 constexpr bool has_pageable_copy_nodes = true, has_memset_nodes = true, has_idle_kernel = true;
 constexpr bool has_conditional_nodes = true, patches_transfers = true;
+constexpr bool has_child_nodes = true, wait_locks_event = false;
 
 constexpr Status success = CUDA_SUCCESS, not_ready = CUDA_ERROR_NOT_READY,
                  not_found = CUDA_ERROR_NOT_FOUND, out_of_memory = CUDA_ERROR_OUT_OF_MEMORY;
@@ -74,7 +74,6 @@ constexpr auto set_read_mostly = CU_MEM_ADVISE_SET_READ_MOSTLY,
                unset_location = CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION,
                set_accessed_by = CU_MEM_ADVISE_SET_ACCESSED_BY,
                unset_accessed_by = CU_MEM_ADVISE_UNSET_ACCESSED_BY;
-constexpr auto child_node = CU_GRAPH_NODE_TYPE_GRAPH;
 
 ur_result_t translate(Status status);
 const char* status_name(Status status);

@@ -3,6 +3,8 @@
 #include "adapters/stream/graph_nodes.hpp"
 #include "adapters/stream/vendor.hpp"
 
+#include <set>
+
 namespace reprise::vendor {
 namespace {
 
@@ -19,6 +21,22 @@ bool taken(Status status, const char* function) {
   if (status != CUDA_ERROR_INVALID_VALUE)
     stream::check(status, function);
   return status == success;
+}
+
+/// Includes those of child graphs, at any depth.
+std::set<CUgraphNodeType> node_types_in(Graph graph) {
+  std::set<CUgraphNodeType> types;
+  for (const Node node : stream::list_nodes(graph)) {
+    CUgraphNodeType type{};
+    DRIVER_CALL(node_type, node, &type);
+    types.insert(type);
+    if (type != CU_GRAPH_NODE_TYPE_GRAPH)
+      continue;
+    Graph child = nullptr;
+    DRIVER_CALL(node_child, node, &child);
+    types.merge(node_types_in(child));
+  }
+  return types;
 }
 
 } // namespace
@@ -100,6 +118,26 @@ bool enable_node(Executable executable, Node node, bool enabled) {
          taken(driver.exec_enable(executable, node, enabled), symbol_of::exec_enable);
 }
 
+void store_kernel_node(Node node, const KernelNodeParameters& parameters) {
+  DRIVER_CALL(node_set_kernel, node, &parameters);
+}
+
+bool store_copy_node(Node node, const Copy3D& copy) {
+  return taken(driver.node_set_copy(node, &copy), symbol_of::node_set_copy);
+}
+
+bool store_memset_node(Node node, const Memset& memset) {
+  const CUDA_MEMSET_NODE_PARAMS parameters = describe_memset(memset);
+  return taken(driver.node_set_memset(node, &parameters), symbol_of::node_set_memset);
+}
+
+bool update_executable(Executable executable, Graph graph) {
+  CUgraphExecUpdateResultInfo info{};
+  const Status status = driver.exec_update(executable, graph, &info);
+  return status != CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE && status != CUDA_ERROR_NOT_SUPPORTED &&
+         taken(status, symbol_of::exec_update);
+}
+
 uint64_t create_condition(const stream::DeviceScope& scope, Graph graph) {
   CUgraphConditionalHandle handle = 0;
   DRIVER_CALL(create_condition, &handle, graph, scope.context(), 0, 0);
@@ -137,8 +175,8 @@ Status launch_with_options(const LaunchShape& shape, const LaunchOptions& option
   }
   if (options.cluster[0]) {
     attributes[count].id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-    attributes[count++].value.clusterDim = {options.cluster[0], std::max(options.cluster[1], 1U),
-                                            std::max(options.cluster[2], 1U)};
+    attributes[count++].value.clusterDim = {options.cluster[0], options.cluster[1],
+                                            options.cluster[2]};
   }
   const CUlaunchConfig config{
       shape.groups[0], shape.groups[1],    shape.groups[2], shape.group[0],    shape.group[1],
@@ -156,7 +194,7 @@ void finish_graph(Graph /*graph*/) {}
 
 /// A graph with memory nodes cannot be cloned, so the parent takes it over.
 Embedding check_child_graph(Graph child) {
-  const std::set<NodeType> types = stream::node_types_in(child);
+  const std::set<CUgraphNodeType> types = node_types_in(child);
   if (types.contains(CU_GRAPH_NODE_TYPE_CONDITIONAL))
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
          "a native command holds a conditional node, which CUDA allows in no child graph");

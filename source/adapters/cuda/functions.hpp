@@ -58,6 +58,7 @@
   X(required, stream_wait, cuStreamWaitEvent, PFN_cuStreamWaitEvent_v3020) \
   X(optional, stream_wait_value, cuStreamWaitValue32_v2, PFN_cuStreamWaitValue32_v11070) \
   X(required, launch_host, cuLaunchHostFunc, PFN_cuLaunchHostFunc_v10000) \
+  X(required, add_callback, cuStreamAddCallback, PFN_cuStreamAddCallback_v5000) \
   X(required, event_create, cuEventCreate, PFN_cuEventCreate_v2000) \
   X(required, event_destroy, cuEventDestroy_v2, PFN_cuEventDestroy_v4000) \
   X(required, event_record, cuEventRecord, PFN_cuEventRecord_v2000) \
@@ -106,5 +107,9 @@
   X(optional, exec_set_copy, cuGraphExecMemcpyNodeSetParams, PFN_cuGraphExecMemcpyNodeSetParams_v10020) \
   X(optional, exec_set_memset, cuGraphExecMemsetNodeSetParams, PFN_cuGraphExecMemsetNodeSetParams_v10020) \
   X(optional, exec_enable, cuGraphNodeSetEnabled, PFN_cuGraphNodeSetEnabled_v11060) \
+  X(required, node_set_kernel, cuGraphKernelNodeSetParams_v2, PFN_cuGraphKernelNodeSetParams_v12000) \
+  X(required, node_set_copy, cuGraphMemcpyNodeSetParams, PFN_cuGraphMemcpyNodeSetParams_v10000) \
+  X(required, node_set_memset, cuGraphMemsetNodeSetParams, PFN_cuGraphMemsetNodeSetParams_v10000) \
+  X(required, exec_update, cuGraphExecUpdate_v2, PFN_cuGraphExecUpdate_v12000) \
   X(required, exec_destroy, cuGraphExecDestroy, PFN_cuGraphExecDestroy_v10000)
 // clang-format on

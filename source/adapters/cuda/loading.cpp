@@ -197,6 +197,11 @@ void allow_local_memory(Function function, size_t bytes) {
               static_cast<int>(bytes));
 }
 
+void allow_large_clusters(Function function) {
+  DRIVER_CALL(function_set_attribute, function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+              1);
+}
+
 void set_cache_config(Function function, ur_kernel_cache_config_t config) {
   DRIVER_CALL(function_set_cache, function,
               config == UR_KERNEL_CACHE_CONFIG_LARGE_SLM    ? CU_FUNC_CACHE_PREFER_SHARED

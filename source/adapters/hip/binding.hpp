@@ -37,7 +37,6 @@ using Function = hipFunction_t;
 using FunctionAttribute = hipFunction_attribute;
 using Graph = hipGraph_t;
 using Node = hipGraphNode_t;
-using NodeType = hipGraphNodeType;
 using Executable = hipGraphExec_t;
 using KernelNodeParameters = hipKernelNodeParams;
 using HostNodeParameters = hipHostNodeParams;
@@ -61,6 +60,11 @@ constexpr bool has_idle_kernel = false;
 constexpr bool has_conditional_nodes = false;
 /// ROCm 5.7 cannot turn a node off, so a change to a copy or a fill rebuilds.
 constexpr bool patches_transfers = false;
+/// From ROCm 6.2 on, a graph that branches runs on several streams, and the waits between a child
+/// graph and a node on another stream are dropped (Graph::RunOneNode and RunNodes).
+constexpr bool has_child_nodes = false;
+/// hipEventSynchronize holds the event's lock, which a query and a stream's wait need too.
+constexpr bool wait_locks_event = true;
 
 constexpr Status success = hipSuccess, not_ready = hipErrorNotReady, not_found = hipErrorNotFound,
                  out_of_memory = hipErrorOutOfMemory;
@@ -86,7 +90,6 @@ constexpr auto set_read_mostly = hipMemAdviseSetReadMostly,
                unset_location = hipMemAdviseUnsetPreferredLocation,
                set_accessed_by = hipMemAdviseSetAccessedBy,
                unset_accessed_by = hipMemAdviseUnsetAccessedBy;
-constexpr auto child_node = hipGraphNodeTypeGraph;
 
 ur_result_t translate(Status status);
 inline const char* status_name(Status status) {

@@ -74,7 +74,7 @@ void add_programmatic_edge(Graph graph, Node from, Node to) {
 }
 
 /// ROCm 5 runs all roots but the first on streams that do not wait for the launching one
-/// (FillCommands), and takes the first root of a child graph without asking if there is one.
+/// (FillCommands).
 void finish_graph(Graph graph) {
   if constexpr (HIP_VERSION_MAJOR == 5) {
     const std::vector<Node> roots = stream::list_nodes(graph, driver.graph_roots);
@@ -85,21 +85,6 @@ void finish_graph(Graph graph) {
     for (const Node root : roots)
       DRIVER_CALL(add_edges, graph, &head, &root, 1);
   }
-}
-
-/// A parent always clones its child, and is itself built anew after some updates. Memory nodes
-/// belong to one graph and one executable, so a graph that has them stays apart.
-Embedding check_child_graph(Graph child) {
-  const std::set<NodeType> types = stream::node_types_in(child);
-  return types.contains(hipGraphNodeTypeMemAlloc) || types.contains(hipGraphNodeTypeMemFree)
-             ? Embedding::never
-             : Embedding::clone;
-}
-
-Node add_child_graph(Graph graph, std::span<const Node> after, Graph child, Embedding /*clone*/) {
-  Node node = nullptr;
-  DRIVER_CALL(add_child_node, &node, graph, after.data(), after.size(), child);
-  return node;
 }
 
 } // namespace reprise::vendor

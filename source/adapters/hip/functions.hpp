@@ -58,6 +58,7 @@ using RetainPrimary = hipError_t (*)(hipCtx_t*, hipDevice_t);
   REPRISE_HIP(X, required, stream_wait, hipStreamWaitEvent) \
   REPRISE_HIP(X, optional, stream_wait_value, hipStreamWaitValue32) \
   REPRISE_HIP(X, required, launch_host, hipLaunchHostFunc) \
+  REPRISE_HIP(X, required, add_callback, hipStreamAddCallback) \
   REPRISE_HIP(X, required, event_create, hipEventCreateWithFlags) \
   REPRISE_HIP(X, required, event_destroy, hipEventDestroy) \
   REPRISE_HIP(X, required, event_record, hipEventRecord) \
@@ -76,8 +77,6 @@ using RetainPrimary = hipError_t (*)(hipCtx_t*, hipDevice_t);
   REPRISE_HIP(X, required, graph_destroy, hipGraphDestroy) \
   REPRISE_HIP(X, required, graph_nodes, hipGraphGetNodes) \
   REPRISE_HIP(X, required, graph_roots, hipGraphGetRootNodes) \
-  REPRISE_HIP(X, required, node_type, hipGraphNodeGetType) \
-  REPRISE_HIP(X, required, node_child, hipGraphChildGraphNodeGetGraph) \
   REPRISE_HIP(X, required, add_kernel_node, hipGraphAddKernelNode) \
   REPRISE_HIP(X, required, add_copy_node, hipGraphAddMemcpyNode) \
   REPRISE_HIP(X, required, add_linear_copy_node, hipGraphAddMemcpyNode1D) \
@@ -85,7 +84,6 @@ using RetainPrimary = hipError_t (*)(hipCtx_t*, hipDevice_t);
   REPRISE_HIP(X, required, add_empty_node, hipGraphAddEmptyNode) \
   REPRISE_HIP(X, optional, add_allocation_node, hipGraphAddMemAllocNode) \
   REPRISE_HIP(X, optional, add_free_node, hipGraphAddMemFreeNode) \
-  REPRISE_HIP(X, required, add_child_node, hipGraphAddChildGraphNode) \
   REPRISE_HIP(X, required, add_edges, hipGraphAddDependencies) \
   REPRISE_HIP(X, required, instantiate, hipGraphInstantiateWithFlags) \
   REPRISE_HIP(X, required, exec_upload, hipGraphUpload) \

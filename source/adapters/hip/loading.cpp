@@ -44,6 +44,9 @@ std::vector<std::string> kernel_names_of(Module /*module*/) {
        "HIP cannot list the kernels of a native module; create the program from its binary");
 }
 
+// No device has clusters.
+void allow_large_clusters(Function /*function*/) {}
+
 // Local memory is hardware of its own, apart from the cache, and any kernel may have all of it.
 void allow_local_memory(Function /*function*/, size_t /*bytes*/) {}
 void set_cache_config(Function /*function*/, ur_kernel_cache_config_t /*config*/) {}

@@ -25,9 +25,15 @@ StreamContext::StreamContext(std::vector<Ref<Device>> members) : Context(std::mo
 }
 
 StreamContext::~StreamContext() {
-  // If that fails the device is lost, or the driver has shut down: nothing runs.
-  if (!try_quietly([this] { wait_for_all_work(); }))
-    graveyard_.sweep();
+  // Others share the devices' primary contexts, and their work is none of ours to wait for.
+  const bool is_idle = try_quietly([this] {
+    graveyard_.wait_for_forgotten();
+    for (const Site& each : sites_)
+      DEVICE_CALL(each, stream_synchronize, each.stream());
+  });
+  // If that fails too the device is lost, or the driver has shut down: nothing runs.
+  if (!is_idle)
+    try_quietly([this] { wait_for_all_work(); });
 }
 
 ur_native_handle_t StreamContext::native_handle() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/stream/graveyard.hpp"
+#include "adapters/stream/host_tickets.hpp"
 #include "adapters/stream/site.hpp"
 #include "core/context.hpp"
 
@@ -19,6 +20,7 @@ public:
   Site& site(uint32_t device_index) { return sites_[device_index]; }
   Site& site(const Device& device) { return sites_[index_of(device)]; }
   Graveyard& graveyard() { return graveyard_; }
+  HostTickets& host_tickets() { return host_tickets_; }
   /// Unknown for pageable host memory.
   [[nodiscard]] ur_usm_type_t type_of(const Memory& memory) const;
 
@@ -49,6 +51,7 @@ private:
   void wait_for_all_work();
 
   std::deque<Site> sites_;
+  HostTickets host_tickets_;
   Graveyard graveyard_;
 };
 

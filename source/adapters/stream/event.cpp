@@ -1,5 +1,8 @@
 #include "adapters/stream/event.hpp"
 
+#include <chrono>
+#include <thread>
+
 namespace reprise::stream {
 
 StreamEvent::StreamEvent(Site& site, bool timed)
@@ -30,7 +33,20 @@ void StreamEvent::record_end(vendor::Stream stream) {
 }
 
 void StreamEvent::wait() {
-  DEVICE_CALL(site_, event_synchronize, id_);
+  if constexpr (!vendor::wait_locks_event)
+    return DEVICE_CALL(site_, event_synchronize, id_);
+  // A short wait spins, as the driver's own would. A longer one sleeps for a small part of the
+  // time so far, which bounds how late it can return.
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
+  while (!is_done(site_.call([&] { return driver.event_query(id_); }),
+                  vendor::symbol_of::event_query)) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited < 2ms)
+      std::this_thread::yield();
+    else
+      std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 64, 1ms));
+  }
 }
 
 ur_event_status_t StreamEvent::status() {
@@ -61,13 +77,14 @@ uint64_t StreamEvent::timestamp(ur_profiling_info_t point) {
 void StreamEvent::notify(ur_execution_info_t /*status*/, std::function<void()> callback) {
   using Callback = std::function<void()>;
   auto held = std::make_unique<Callback>(std::move(callback));
-  const auto trampoline = [](void* data) {
+  const auto trampoline = [](vendor::Stream, vendor::Status, void* data) {
     (*std::unique_ptr<Callback>(static_cast<Callback*>(data)))();
   };
   // A stream of its own, so that the callback waits for nothing else and holds up nothing.
   Owned<vendor::Stream> stream = site_.make_stream();
   DRIVER_CALL(stream_wait, stream.get(), id_, 0);
-  DRIVER_CALL(launch_host, stream.get(), trampoline, held.get());
+  // Unlike a host function, this is called on a lost device too.
+  DRIVER_CALL(add_callback, stream.get(), trampoline, held.get(), 0);
   std::ignore = held.release();
   StreamContext::of(context()).graveyard().retire(std::move(stream));
 }

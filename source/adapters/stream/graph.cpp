@@ -4,7 +4,6 @@
 #include "adapters/stream/encoded_launch.hpp"
 #include "adapters/stream/graph_nodes.hpp"
 #include "adapters/stream/queue.hpp"
-#include "core/host_call.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -24,8 +23,6 @@ class StreamGraph final : public Graph {
 public:
   StreamGraph(StreamContext& context, Device& device, bool updatable);
   ~StreamGraph() override;
-
-  [[nodiscard]] bool can_be_child() const { return embedding_ != vendor::Embedding::never; }
 
   void add(const Command& command, std::span<const Slot> after,
            std::span<Kernel* const> kernels) override;
@@ -56,6 +53,7 @@ private:
     Shape shape = Shape::other;
     bool disabled = false;
     bool followed = false;
+    bool in_body = false;
   };
 
   struct Branch {
@@ -63,7 +61,7 @@ private:
     vendor::Graph parent;
     bool repeats;
     /// The kernels that set the condition: before the node, and at the end of a loop's body.
-    std::vector<vendor::Node> deciders;
+    std::vector<Recorded> deciders;
   };
 
   void follow(std::span<const Slot> after);
@@ -77,8 +75,12 @@ private:
   /// Gives a sink that chains the launches of a built-in kernel, and keeps the last in `last`.
   BuiltinKernels::Sink chain_into(Recorded& last);
   void add_decider(Branch& branch);
-  void set_kernel(vendor::Node node, const vendor::LaunchShape& shape);
+  void set_kernel(const Recorded& target, const vendor::LaunchShape& shape);
+  template <class Patcher, class Storer>
+  bool set_node(const Recorded& target, Patcher patch_executable, Storer store_in_graph);
+  bool update_bodies();
   bool patch_transfer(const Recorded& target, const Command& command);
+  bool patch_other(Slot slot, const Command& command);
   [[nodiscard]] bool is_running() const;
   [[nodiscard]] bool can_take(std::span<const Patch> patches) const;
 
@@ -102,6 +104,8 @@ private:
   std::vector<Recorded> recorded_;
   std::map<Slot, Branch> branches_;
   std::vector<Slot> open_branches_;
+  /// The graph has changes in a body that the executable has not taken.
+  bool bodies_changed_ = false;
   /// What the node being added waits for, and whether that is a single dependent kernel.
   std::vector<vendor::Node> after_;
   bool after_dependent_ = false;
@@ -152,6 +156,7 @@ void StreamGraph::add(const Command& command, std::span<const Slot> after,
     added = add_host(*host);
   else
     added = add_child(static_cast<StreamGraph&>(*std::get<Native>(command).graph));
+  added.in_body = target_ != id_;
   recorded_.push_back(added);
 }
 
@@ -229,7 +234,8 @@ StreamGraph::Recorded StreamGraph::add_fill(const Fill& fill) {
 
 StreamGraph::Recorded StreamGraph::add_host(const Host& host) {
   Recorded added;
-  const vendor::HostNodeParameters parameters{HostCall::fire, host.call};
+  const vendor::HostNodeParameters parameters{HostTickets::fire,
+                                              context_.host_tickets().ticket_for(*host.call)};
   DEVICE_CALL(site_, add_host_node, &added.node, target_, after_.data(), after_.size(),
               &parameters);
   return added;
@@ -240,7 +246,9 @@ StreamGraph::Recorded StreamGraph::add_child(StreamGraph& child) {
     fail(UR_RESULT_ERROR_INVALID_OPERATION,
          "a native command's memory nodes went into a graph that failed; record the buffer again");
   site_.bind();
-  const vendor::Node node = vendor::add_child_graph(id_, after_, child.id_, child.embedding_);
+  vendor::Node node = nullptr;
+  if constexpr (vendor::has_child_nodes)
+    node = vendor::add_child_graph(id_, after_, child.id_, child.embedding_);
   if (child.embedding_ == vendor::Embedding::move)
     std::ignore = child.owner_.release();
   return {node};
@@ -268,7 +276,8 @@ void StreamGraph::add_foreign(const std::function<void()>& record, std::span<con
 
 void StreamGraph::add_decider(Branch& branch) {
   void* parameter = &branch.decision;
-  branch.deciders.push_back(add_kernel(one_thread(site_.decider(), &parameter), false).node);
+  branch.deciders.push_back(add_kernel(one_thread(site_.decider(), &parameter), false));
+  branch.deciders.back().in_body = target_ != id_;
 }
 
 void StreamGraph::begin_body(const Conditional& conditional, std::span<const Slot> after) {
@@ -281,7 +290,7 @@ void StreamGraph::begin_body(const Conditional& conditional, std::span<const Slo
                            target_, conditional.repeats()};
     add_decider(branch);
     const auto [node, body] = vendor::add_conditional_node(
-        site_, target_, branch.deciders[0], branch.decision.condition, branch.repeats);
+        site_, target_, branch.deciders[0].node, branch.decision.condition, branch.repeats);
     recorded_.push_back({node});
     open_branches_.push_back(slot);
     target_ = body;
@@ -305,8 +314,9 @@ void StreamGraph::end_body() {
 
 void StreamGraph::seal() {
   vendor::finish_graph(id_);
-  if (exposed_)
-    embedding_ = vendor::check_child_graph(id_);
+  if constexpr (vendor::has_child_nodes)
+    if (exposed_)
+      embedding_ = vendor::check_child_graph(id_);
 }
 
 void StreamGraph::instantiate() {
@@ -341,35 +351,72 @@ bool StreamGraph::patch(std::span<const Patch> patches) {
   for (const Patch& patch : patches) {
     const Recorded& target = recorded_[patch.slot];
     if (patch.launch->range.empty())
-      set_kernel(target.node, builtins_->idle(target.dependent));
+      set_kernel(target, builtins_->idle(target.dependent));
     else
-      set_kernel(target.node,
+      set_kernel(target,
                  EncodedLaunch(*patch.launch, site_, device_index_, target.dependent).shape());
   }
-  return true;
+  return update_bodies();
 }
 
-inline void StreamGraph::set_kernel(vendor::Node node, const vendor::LaunchShape& shape) {
+/// A body changes only when the executable takes the whole graph, so a graph that has one must
+/// learn of every patch.
+template <class Patcher, class Storer>
+bool StreamGraph::set_node(const Recorded& target, Patcher patch_executable,
+                           Storer store_in_graph) {
+  if (!target.in_body && !patch_executable())
+    return false;
+  bodies_changed_ |= target.in_body;
+  if (branches_.empty())
+    return true;
+  site_.bind();
+  return store_in_graph();
+}
+
+bool StreamGraph::update_bodies() {
+  if constexpr (vendor::has_conditional_nodes)
+    bodies_changed_ = bodies_changed_ && !vendor::update_executable(executable_.get(), id_);
+  return !bodies_changed_;
+}
+
+inline void StreamGraph::set_kernel(const Recorded& target, const vendor::LaunchShape& shape) {
   const vendor::KernelNodeParameters parameters = vendor::describe_launch(shape);
-  DEVICE_CALL(site_, exec_set_kernel, executable_.get(), node, &parameters);
+  set_node(
+      target,
+      [&] {
+        DEVICE_CALL(site_, exec_set_kernel, executable_.get(), target.node, &parameters);
+        return true;
+      },
+      [&] {
+        if constexpr (vendor::has_conditional_nodes)
+          vendor::store_kernel_node(target.node, parameters);
+        return true;
+      });
 }
 
 bool StreamGraph::patch_transfer(const Recorded& target, const Command& command) {
   if constexpr (vendor::patches_transfers) {
     const auto* copy = std::get_if<Copy>(&command);
     const auto* fill = std::get_if<Fill>(&command);
-    if (copy && target.shape == Shape::copy)
-      return vendor::patch_copy_node(site_, executable_.get(), target.node,
-                                     Transfer(context_, *copy).describe());
-    if (fill && target.shape == Shape::memset && as_memset(*fill))
-      return vendor::patch_memset_node(site_, executable_.get(), target.node, *as_memset(*fill));
+    if (copy && target.shape == Shape::copy) {
+      const vendor::Copy3D described = Transfer(context_, *copy).describe();
+      return set_node(
+          target,
+          [&] { return vendor::patch_copy_node(site_, executable_.get(), target.node, described); },
+          [&] { return vendor::store_copy_node(target.node, described); });
+    }
+    if (const auto memset = fill && target.shape == Shape::memset ? as_memset(*fill) : std::nullopt)
+      return set_node(
+          target,
+          [&] { return vendor::patch_memset_node(site_, executable_.get(), target.node, *memset); },
+          [&] { return vendor::store_memset_node(target.node, *memset); });
     if (fill && target.shape == Shape::kernel && fill->pattern.size() <= narrow_fill_pattern) {
       bool fits = true;
       builtins_->fill(StreamBuffer::address(fill->to), *fill,
                       [&](const Entry& entry, vendor::LaunchShape shape) {
                         shape.function = target.dependent ? entry.dependent : entry.plain;
                         if ((fits = shape.function != nullptr))
-                          set_kernel(target.node, shape);
+                          set_kernel(target, shape);
                       });
       return fits;
     }
@@ -378,14 +425,18 @@ bool StreamGraph::patch_transfer(const Recorded& target, const Command& command)
 }
 
 bool StreamGraph::patch_command(Slot slot, const Command& command) {
+  return patch_other(slot, command) && update_bodies();
+}
+
+bool StreamGraph::patch_other(Slot slot, const Command& command) {
   if constexpr (vendor::patches_transfers) {
     site_.bind();
     if (const auto* conditional = std::get_if<Conditional>(&command)) {
       Branch& branch = branches_.at(slot);
       branch.decision = decision_for(branch.decision.condition, *conditional);
       void* parameter = &branch.decision;
-      for (const vendor::Node node : branch.deciders)
-        set_kernel(node, one_thread(site_.decider(), &parameter));
+      for (const Recorded& decider : branch.deciders)
+        set_kernel(decider, one_thread(site_.decider(), &parameter));
       return true;
     }
     Recorded& target = recorded_[slot];
@@ -394,11 +445,11 @@ bool StreamGraph::patch_command(Slot slot, const Command& command) {
       return false;
     if (target.shape != Shape::kernel)
       return std::exchange(target.disabled, off) == off ||
-             vendor::enable_node(executable_.get(), target.node, !off);
+             (!target.in_body && vendor::enable_node(executable_.get(), target.node, !off));
     // A kernel may have programmatic edges, which only another kernel can keep.
     const vendor::LaunchShape idle = builtins_->idle(target.dependent);
     if (off && idle.function)
-      set_kernel(target.node, idle);
+      set_kernel(target, idle);
     return idle.function != nullptr;
   }
   return false;
@@ -431,8 +482,8 @@ void StreamGraph::launch(Queue& queue, const Sync& sync) {
 
 /// What a graph cannot hold runs on a stream, between two graphs.
 bool StreamContext::can_record(const Device& device, const Command& command) const {
-  if (const auto* native = std::get_if<Native>(&command))
-    return static_cast<const StreamGraph*>(native->graph)->can_be_child();
+  if (std::holds_alternative<Native>(command))
+    return vendor::has_child_nodes;
   if (const auto* fill = std::get_if<Fill>(&command))
     return vendor::has_memset_nodes ||
            sites_[index_of(device)].device().properties().builtin_kernels || !as_memset(*fill);

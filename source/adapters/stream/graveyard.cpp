@@ -33,6 +33,11 @@ void Graveyard::forget(vendor::Stream stream) noexcept {
   watched_.erase(std::ranges::find(watched_, stream, &Watched::stream));
 }
 
+void Graveyard::wait_for_forgotten() {
+  for (const Mark& mark : orphans_)
+    DRIVER_CALL(event_synchronize, mark.get());
+}
+
 void Graveyard::mark_if_busy(const Watched& watched, std::vector<Mark>& marks) {
   watched.scope->bind();
   if (!may_be_running(driver.stream_query(watched.stream)))

@@ -21,6 +21,8 @@ public:
   /// Each stream may hold such work until it is forgotten.
   void watch(const DeviceScope& scope, const std::vector<vendor::Stream>& streams);
   void forget(vendor::Stream stream) noexcept;
+  /// Waits for the work of every forgotten stream. No other thread may use the graveyard.
+  void wait_for_forgotten();
 
   /// Lets go of `remains` once all work submitted so far is done.
   void bury(Remains remains) noexcept;

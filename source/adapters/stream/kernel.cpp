@@ -31,6 +31,10 @@ KernelLimits StreamKernel::read_limits(const Code& code, const vendor::KernelFac
                       bounds_.max_extent};
   if (!limits.required_group[0] && facts)
     limits.required_group = facts->required_group;
+  // DPC++ leaves out the twin only of a kernel that never reads its offset. It names a kernel that
+  // is a free function after that function.
+  limits.takes_global_offset =
+      code.with_offset.plain || is_sycl() || name().find("__sycl_kernel_") != std::string::npos;
   for (const vendor::Function function : {code.usual.plain, code.with_offset.plain}) {
     if (!function)
       continue;

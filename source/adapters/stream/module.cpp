@@ -6,7 +6,7 @@ namespace reprise::stream {
 
 Module::Module(const DeviceScope& scope, const DeviceFacts& device,
                std::span<const vendor::Bytes> images, const std::string& options)
-    : scope_(scope), local_memory_(device.local_memory) {
+    : scope_(scope), device_(device) {
   scope.bind();
   loaded_ = vendor::load_module(scope.ordinal(), images, options);
 }
@@ -31,8 +31,10 @@ vendor::Function Module::find_function(const std::string& name) const {
     return nullptr;
   check(status, vendor::symbol_of::module_function);
   // Raised once and for all, so that no launch or update needs a second driver call.
-  vendor::allow_local_memory(function,
-                             local_memory_ - attribute_of(function, vendor::function_local_memory));
+  vendor::allow_local_memory(function, device_.local_memory -
+                                           attribute_of(function, vendor::function_local_memory));
+  if (device_.launch_properties & UR_KERNEL_LAUNCH_PROPERTIES_FLAG_CLUSTER_DIMENSION)
+    vendor::allow_large_clusters(function);
   return function;
 }
 

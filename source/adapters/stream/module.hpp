@@ -18,7 +18,7 @@ public:
          const std::string& options);
   /// Wraps one that the application loaded.
   Module(const DeviceScope& scope, const DeviceFacts& device, vendor::Module id, bool owned)
-      : scope_(scope), local_memory_(device.local_memory), loaded_{id}, owned_(owned) {}
+      : scope_(scope), device_(device), loaded_{id}, owned_(owned) {}
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
   ~Module();
@@ -33,7 +33,7 @@ private:
   [[nodiscard]] vendor::Function find_function(const std::string& name) const;
 
   const DeviceScope& scope_;
-  size_t local_memory_;
+  const DeviceFacts& device_;
   vendor::LoadedModule loaded_;
   bool owned_ = true;
 };

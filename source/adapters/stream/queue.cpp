@@ -1,7 +1,6 @@
 #include "adapters/stream/queue.hpp"
 
 #include "adapters/stream/encoded_launch.hpp"
-#include "core/host_call.hpp"
 
 #include <algorithm>
 
@@ -28,6 +27,21 @@ constexpr Advice advice_table[] = {
     {UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION_HOST, vendor::set_location, true},
     {UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_DEVICE, vendor::set_accessed_by},
     {UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_HOST, vendor::set_accessed_by, true}};
+
+/// The SYCL runtime reverses the dimensions of a range, but passes its cluster as it was written.
+std::array<uint32_t, 3> cluster_of(const Launch& launch, const vendor::LaunchShape& shape) {
+  std::array<uint32_t, 3> cluster = launch.options->cluster;
+  std::reverse(cluster.begin(), cluster.begin() + launch.range.dimensions);
+  for (size_t axis = 0; axis < 3; ++axis) {
+    cluster[axis] = std::max(cluster[axis], 1U);
+    if (shape.groups[axis] % cluster[axis] != 0)
+      fail(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE,
+           "a cluster has {} groups in dimension {}; that must divide the launch's {}. clusterDim "
+           "gives the launch's last dimension first",
+           cluster[axis], axis, shape.groups[axis]);
+  }
+  return cluster;
+}
 
 } // namespace
 
@@ -109,8 +123,9 @@ std::shared_ptr<void> StreamQueue::hold(Event* signal) {
 }
 
 void StreamQueue::call_host(const Host& host, const Sync& sync) {
+  void* ticket = context_.host_tickets().ticket_for(*host.call);
   run(sync, [&](vendor::Stream stream) {
-    DEVICE_CALL(site_, launch_host, stream, HostCall::fire, host.call);
+    DEVICE_CALL(site_, launch_host, stream, HostTickets::fire, ticket);
   });
 }
 
@@ -169,13 +184,15 @@ void StreamQueue::launch(const vendor::LaunchShape& shape, vendor::Stream stream
 
 void StreamQueue::encode(const Launch& command, const Sync& sync) {
   const EncodedLaunch encoded(command, site_, device_index(), false);
-  const LaunchOptions* options = command.options;
+  const bool clustered = command.options && command.options->cluster != std::array<uint32_t, 3>{};
+  if (!clustered && !(command.options && command.options->cooperative))
+    return run(sync, [&](vendor::Stream stream) { launch(encoded.shape(), stream); });
+  LaunchOptions options = *command.options;
+  if (clustered)
+    options.cluster = cluster_of(command, encoded.shape());
   run(sync, [&](vendor::Stream stream) {
-    if (!options || (!options->cooperative && !options->cluster[0]))
-      return launch(encoded.shape(), stream);
-    check(
-        site_.call([&] { return vendor::launch_with_options(encoded.shape(), *options, stream); }),
-        "a cooperative or clustered launch");
+    check(site_.call([&] { return vendor::launch_with_options(encoded.shape(), options, stream); }),
+          "a cooperative or clustered launch");
   });
 }
 
@@ -220,10 +237,12 @@ void StreamQueue::transfer_through_graph(const vendor::Copy3D& copy, vendor::Str
 
 void StreamQueue::transfer_on_host(const Transfer& transfer, vendor::Stream stream) {
   auto held = std::make_unique<Transfer>(transfer);
-  const auto run_once = [](void* data) {
-    std::unique_ptr<Transfer>(static_cast<Transfer*>(data))->run_on_host();
+  const auto run_once = [](vendor::Stream, vendor::Status status, void* data) {
+    const std::unique_ptr<Transfer> owned(static_cast<Transfer*>(data));
+    if (status == vendor::success)
+      owned->run_on_host();
   };
-  DEVICE_CALL(site_, launch_host, stream, run_once, held.get());
+  DEVICE_CALL(site_, add_callback, stream, run_once, held.get(), 0);
   std::ignore = held.release();
 }
 

@@ -11,6 +11,7 @@ set(REPRISE_STREAM_SOURCES
   graph.cpp
   graph_memory.cpp
   graveyard.cpp
+  host_tickets.cpp
   kernel.cpp
   metadata.cpp
   module.cpp

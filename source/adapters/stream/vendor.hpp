@@ -116,6 +116,8 @@ std::optional<std::vector<uint32_t>> parameter_sizes_of(Function function);
 std::vector<std::string> kernel_names_of(Module module);
 /// Lets a kernel have as much dynamic local memory as the device allows.
 void allow_local_memory(Function function, size_t bytes);
+/// Lets a kernel run in the largest clusters that the device has. Only where it has any.
+void allow_large_clusters(Function function);
 void set_cache_config(Function function, ur_kernel_cache_config_t config);
 
 // Launches and graphs
@@ -128,7 +130,7 @@ struct LaunchShape {
 };
 
 KernelNodeParameters describe_launch(const LaunchShape& shape);
-/// For a launch that is cooperative, or has clusters.
+/// For a launch that is cooperative, or has clusters. A cluster is in the order of `shape`.
 Status launch_with_options(const LaunchShape& shape, const LaunchOptions& options, Stream stream);
 /// Only where the device's facts say dependent_launch.
 void add_programmatic_edge(Graph graph, Node from, Node to);
@@ -148,6 +150,13 @@ uint64_t create_condition(const stream::DeviceScope& scope, Graph graph);
 /// Gives the node, and the graph that it runs.
 std::pair<Node, Graph> add_conditional_node(const stream::DeviceScope& scope, Graph graph,
                                             Node after, uint64_t condition, bool repeats);
+// These change a node of a graph, and no executable. The false is as for a patch.
+void store_kernel_node(Node node, const KernelNodeParameters& parameters);
+bool store_copy_node(Node node, const Copy3D& copy);
+bool store_memset_node(Node node, const Memset& memset);
+/// Gives later launches the parameters of all of the graph's nodes. Nothing else is promised to
+/// reach into a conditional's body. Gives false if the driver does not take them.
+bool update_executable(Executable executable, Graph graph);
 
 /// Whether a graph should use a built-in kernel where the driver has a node of its own.
 bool prefers_kernel_for_copy(size_t bytes);
@@ -169,8 +178,9 @@ extern const GraphTraits graph_traits;
 void finish_graph(Graph graph);
 
 /// How a graph becomes a child of another.
-enum class Embedding { clone, move, never };
+enum class Embedding { clone, move };
 
+// Defined only where has_child_nodes.
 /// May refuse a graph that cannot be a child.
 Embedding check_child_graph(Graph child);
 Node add_child_graph(Graph graph, std::span<const Node> after, Graph child, Embedding how);

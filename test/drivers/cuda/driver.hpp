@@ -115,6 +115,8 @@ struct GraphHazards {
   bool destruction_breaks_launches = false;
   /// A memset node leaves its last element as it was.
   bool memsets_fall_short = false;
+  /// An edge to or from a child graph holds only if both of its nodes run on the launching stream.
+  bool children_lose_waits = false;
   /// The device memory that each update of a kernel node holds while the executable lives.
   size_t bytes_per_update = 0;
 };

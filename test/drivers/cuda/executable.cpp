@@ -63,6 +63,33 @@ std::vector<size_t> sort_nodes(const Graph& graph) {
   return order;
 }
 
+/// ROCm's choice of a stream for each node, where 0 is the launching one. It goes depth first, and
+/// each further root, or further edge from a node, takes the next of four streams.
+std::vector<int> assign_streams(const Graph& graph) {
+  constexpr int count = 4;
+  std::vector<std::vector<size_t>> dependents(graph.nodes.size());
+  for (const auto& node : graph.nodes)
+    for (const Edge& edge : node->edges)
+      dependents[edge.from].push_back(node->index);
+  std::vector<int> streams(graph.nodes.size(), -1);
+  int roots = 0;
+  for (size_t root = 0; root < streams.size(); ++root) {
+    if (streams[root] >= 0)
+      continue;
+    std::vector<std::pair<size_t, int>> stack{{root, roots++ % count}};
+    while (!stack.empty()) {
+      const auto [index, stream] = stack.back();
+      stack.pop_back();
+      if (streams[index] >= 0)
+        continue;
+      streams[index] = stream;
+      for (size_t edge = dependents[index].size(); edge-- > 0;)
+        stack.emplace_back(dependents[index][edge], (stream + edge) % count);
+    }
+  }
+  return streams;
+}
+
 /// What an executable does for a node's operation.
 OperationRef lower(const OperationRef& operation) {
   const auto* fill = std::get_if<Fill>(operation.get());
@@ -83,12 +110,20 @@ public:
     require(!graph.capturing, "the graph is being captured", CUDA_ERROR_ILLEGAL_STATE);
     require(graph.conditions.empty(), "a conditional handle has no node");
     std::vector<size_t> steps(graph.nodes.size());
+    const std::vector<int> streams =
+        driver().hazards.children_lose_waits ? assign_streams(graph) : std::vector<int>{};
+    const auto is_lost = [&](size_t from, size_t to) {
+      return !streams.empty() && (streams[from] != 0 || streams[to] != 0) &&
+             (std::holds_alternative<ChildGraph>(*graph.nodes[from]->operation) ||
+              std::holds_alternative<ChildGraph>(*graph.nodes[to]->operation));
+    };
     for (const size_t index : sort_nodes(graph)) {
       const Node& node = *graph.nodes[index];
       Executable::Step step{lower(node.operation), entry};
       for (const Edge& edge : node.edges) {
         info.programmatic_edges += edge.programmatic ? 1 : 0;
-        if (static_cast<uint64_t>(++info.edges) != settings().dropped_edge)
+        if (static_cast<uint64_t>(++info.edges) != settings().dropped_edge &&
+            !is_lost(edge.from, index))
           (edge.programmatic ? step.producers : step.dependencies).push_back(steps[edge.from]);
       }
       ++info.nodes;
@@ -155,6 +190,8 @@ Executable::Step& get_step(CUgraphExec handle, CUgraphNode node) {
   const auto executable = get_executable(handle);
   const auto found = executable->step_of.find(get_node(node)->handle);
   require(found != executable->step_of.end(), "the node is not part of the executable graph");
+  require(!executable->steps[found->second].in_body,
+          "a node in a conditional's body changes only through cuGraphExecUpdate");
   return executable->steps[found->second];
 }
 
@@ -172,6 +209,22 @@ void require_same_mapping(const Rows& before, const Rows& after) {
     return region ? std::optional(std::pair(region->kind, region->device)) : std::nullopt;
   };
   require(mapping(before) == mapping(after), "the memory is of another kind, or another device's");
+}
+
+/// Refuses what an update of the whole graph may not do to one node.
+void check_change(const Operation& before, const Operation& after) {
+  require(before.index() == after.index(), "a node's type has changed");
+  if (const auto* kernel = std::get_if<Kernel>(&before)) {
+    require(kernel->function->module->context == std::get<Kernel>(after).function->module->context,
+            "the function's context cannot change");
+  } else if (const auto* copy = std::get_if<Copy>(&before)) {
+    require_same_mapping(copy->source, std::get<Copy>(after).source);
+    require_same_mapping(copy->destination, std::get<Copy>(after).destination);
+  } else if (const auto* fill = std::get_if<Fill>(&before)) {
+    require(std::get<Fill>(after).extent.width <= fill->extent.width,
+            "the new size does not fit the node");
+    require_same_mapping(fill->destination, std::get<Fill>(after).destination);
+  }
 }
 
 /// A task that follows the stream's work and, on CUDA, the executable's last launch.
@@ -258,7 +311,7 @@ ENTRY(cuGraphInstantiateWithFlags, , 11040, CUgraphExec* handle, CUgraph graph_h
 ENTRY(cuGraphExecDestroy, , 10000, CUgraphExec handle) {
   const auto executable = get_executable(handle);
   for (const auto& [task, context] : executable->launches) {
-    if (task->done() || context->error != CUDA_SUCCESS)
+    if (task->done() || context->error != CUDA_SUCCESS || disruption().has_lost_device())
       continue;
     report("an executable graph was destroyed before its launch finished");
     context->error = CUDA_ERROR_LAUNCH_FAILED;
@@ -303,6 +356,30 @@ ENTRY(cuGraphLaunch, , 10000, CUgraphExec handle, CUstream stream_handle) {
     launches.pop_front();
   if (driver().hazards.destruction_breaks_launches)
     launches.emplace_back(stream->tail, stream->context);
+}
+
+/// Nodes stay enabled or disabled, and launches that were made keep their parameters.
+ENTRY(cuGraphExecUpdate, _v2, 12000, CUgraphExec handle, CUgraph graph,
+      CUgraphExecUpdateResultInfo* info) {
+  std::vector<Executable::Step>& steps = get_executable(handle)->steps;
+  deref(info) = {CU_GRAPH_EXEC_UPDATE_ERROR};
+  Instantiation instantiation;
+  instantiation.expand(*get_graph(graph), {});
+  const std::vector<Executable::Step>& fresh = instantiation.executable.steps;
+  try {
+    require(fresh.size() == steps.size(), "the number of nodes has changed");
+    for (size_t index = 0; index < steps.size(); ++index) {
+      require(fresh[index].dependencies == steps[index].dependencies &&
+                  fresh[index].producers == steps[index].producers,
+              "a node's edges have changed");
+      check_change(*steps[index].operation, *fresh[index].operation);
+    }
+  } catch (Refusal& refusal) {
+    refuse(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, std::move(refusal.sentence));
+  }
+  for (size_t index = 0; index < steps.size(); ++index)
+    steps[index].operation = fresh[index].operation;
+  info->result = CU_GRAPH_EXEC_UPDATE_SUCCESS;
 }
 
 ENTRY(cuGraphExecKernelNodeSetParams, _v2, 12000, CUgraphExec executable, CUgraphNode node,

@@ -202,6 +202,7 @@ ENTRY(cuFuncSetAttribute, , 9000, CUfunction handle, CUfunction_attribute attrib
   } else {
     require(attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
             "the attribute is read-only, or is not simulated");
+    require(limit(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH), "the device has no clusters");
     function->non_portable_clusters = value;
   }
 }

@@ -118,6 +118,16 @@ void add_any(const Placement& placement, CUgraphNodeParams& parameters) {
 }
 
 template <class Kind>
+void set_transfer(CUgraphNode handle, const Kind& transfer) {
+  const auto node = get_node(handle);
+  expect<Kind>(node->operation);
+  require(!transfer.extent.empty(), "a copy or memset node cannot be empty");
+  if (node->graph->is_body)
+    check_for_body(transfer);
+  node->operation = share(transfer);
+}
+
+template <class Kind>
 void set_event(CUgraphNode handle, CUevent event) {
   const auto node = get_node(handle);
   expect<Kind>(node->operation);
@@ -198,6 +208,15 @@ ENTRY(cuGraphKernelNodeSetParams, _v2, 12000, CUgraphNode handle,
       const CUDA_KERNEL_NODE_PARAMS* parameters) {
   const auto node = get_node(handle);
   node->operation = share(update_kernel(expect<Kernel>(node->operation), deref(parameters)));
+}
+
+ENTRY(cuGraphMemcpyNodeSetParams, , 10000, CUgraphNode handle, const CUDA_MEMCPY3D* parameters) {
+  set_transfer(handle, make_copy(deref(parameters)));
+}
+
+ENTRY(cuGraphMemsetNodeSetParams, , 10000, CUgraphNode handle,
+      const CUDA_MEMSET_NODE_PARAMS* parameters) {
+  set_transfer(handle, make_fill(deref(parameters)));
 }
 
 ENTRY(cuGraphKernelNodeSetAttribute, , 11000, CUgraphNode handle, CUkernelNodeAttrID attribute,

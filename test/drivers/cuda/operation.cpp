@@ -161,10 +161,14 @@ TaskRef schedule(const OperationRef& operation, const ContextRef& context,
   if (const auto* call = std::get_if<HostCall>(operation.get())) {
     const auto body = [context, call = *call] {
       std::unique_lock lock(engine().mutex);
-      if (!is_alive(*context))
-        return;
+      const CUresult status = is_alive(*context) || context->error != CUDA_SUCCESS
+                                  ? context->error
+                                  : CUDA_ERROR_LAUNCH_FAILED;
       lock.unlock();
-      call.function(call.data);
+      if (call.callback)
+        call.callback(status);
+      else if (status == CUDA_SUCCESS)
+        call.function(call.data);
     };
     return scheduler.submit_host(body, dependencies);
   }

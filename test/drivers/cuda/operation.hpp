@@ -31,6 +31,8 @@ struct Fill {
 struct HostCall {
   CUhostFn function;
   void* data;
+  /// Stands in for `function`, and is called after a fault too.
+  std::function<void(CUresult)> callback;
 };
 struct RecordEvent {
   std::shared_ptr<Event> event;

@@ -54,6 +54,7 @@ constexpr Result results[] = {
     RESULT(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, "the legacy stream would join a capture"),
     RESULT(CUDA_ERROR_CAPTURED_EVENT, "the event was recorded in a capture"),
     RESULT(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, "the capture began on another thread"),
+    RESULT(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, "the executable cannot take the changes"),
     RESULT(CUDA_ERROR_INVALID_CLUSTER_SIZE, "the cluster size is not valid"),
     RESULT(CUDA_ERROR_UNKNOWN, "an unknown error"),
 };

@@ -142,6 +142,15 @@ ENTRY(cuLaunchHostFunc, , 10000, CUstream handle, CUhostFn function, void* data)
   enqueue(*get_stream(handle), HostCall{function, data});
 }
 
+ENTRY(cuStreamAddCallback, , 5000, CUstream handle, CUstreamCallback callback, void* data,
+      unsigned flags) {
+  const auto stream = get_stream(handle);
+  require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");
+  if (stream->capture)
+    invalidate(*stream->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "the stream is capturing");
+  enqueue(*stream, HostCall{.callback = [=](CUresult status) { callback(handle, status, data); }});
+}
+
 ENTRY(cuEventCreate, , 2000, CUevent* handle, unsigned flags) {
   require(flags <= (CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING), "unsupported flags");
   CUevent& result = deref(handle);

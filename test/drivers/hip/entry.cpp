@@ -26,6 +26,7 @@ void start() {
                       .updates_reach_launches = true,
                       .destruction_breaks_launches = true,
                       .memsets_fall_short = true,
+                      .children_lose_waits = true,
                       .bytes_per_update = bytes_per_update};
   // HIP's contexts belong to the runtime, so they last forever and are not leaks.
   for (int device = 0; device < settings().devices; ++device) {
