@@ -103,7 +103,7 @@ class Packages(ClientTest):
     def test_the_unpacked_deb_works_and_depends_on_no_gpu_driver(self):
         package = self.pack("DEB", "reprise_*.deb")
         needs = run("dpkg-deb", "--field", package, "Depends")
-        self.assertIn("libfmt", needs)
+        self.assertRegex(needs, r"^libc6 [^,]*$")
         self.assertNotRegex(needs, "cuda|nvidia|hip|libze")
         run("dpkg-deb", "--extract", package, self.folder / "root")
         prefix = self.folder / "root/usr"
