@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Runs the named stages, or all of them, on the first GPU.
 
-A whole run gives the conformance result under the default settings, and the headline ratios, in the
-first third of its time. A test that hangs or crashes costs only itself, and tests that a step had no
-time for run at the end. If OUT names a folder, it gets log.txt, benchmarks.txt and summary.txt, which
-are current after every step. CUDA_HOME or ROCM_PATH names the toolkit.
+A whole run gives the conformance result under the default settings, and the headline ratios, in
+the first third of its time. A test that hangs or crashes costs only itself, and tests that a step
+had no time for run at the end. If OUT names a folder, it gets log.txt, benchmarks.txt and
+summary.txt, which are current after every step. CUDA_HOME or ROCM_PATH names the toolkit.
 """
 
 import argparse
@@ -279,6 +279,7 @@ class Run:
         self.out = Path(os.environ.get("OUT") or scratch)
         self.out.mkdir(parents=True, exist_ok=True)
         self.log = (self.out / "log.txt").open("w", encoding="utf-8")
+        self.has_device = True
         self.figures = ""
         self.headline = ""
         # Whether each step passed, and its lines of the summary.
@@ -338,8 +339,9 @@ class Run:
         if step.stage == "urinfo":
             own = re.search(rf"^{self.backend}:.*?(?=^\S|\Z)", ending.output, re.M | re.S)
             details = re.findall(rf"\[{self.backend}:0\].*|note:.*", own[0]) if own else lines[-6:]
-            if f"[{self.backend}:0]" not in ending.output:
-                verdict = "FAILED to find a device"
+            # A driver's first start can be slow, which says nothing of the device.
+            if ending.status is not None and f"[{self.backend}:0]" not in ending.output:
+                verdict, self.has_device = "FAILED to find a device", False
         if step.is_benchmark:
             table = re.search(r"^(Dependent launch|Operation.shape).*", ending.output, re.M | re.S)
             text = f"==== {step.name}: {verdict}\n{table[0] if table else ending.output}"
@@ -355,7 +357,7 @@ class Run:
             if step.needs_hardware and self.simulated:
                 continue
             self.take(step, min(self.start + due, time.monotonic() + STRETCH * share))
-            if step.stage == "urinfo" and not self.verdicts[step.name][0]:
+            if not self.has_device:
                 return
             if step.stage == "urinfo" and self.backend == "cuda":
                 self.look_for_libraries()

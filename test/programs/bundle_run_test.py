@@ -143,6 +143,12 @@ class BundleRun(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertRegex(self.kept("log.txt"), f"path: .*:{compiler.parent}")
 
+    def test_a_slow_first_start_of_the_driver_does_not_end_the_run(self):
+        self.add("bin/urinfo", "exec sleep 600")
+        self.run_bundle("--seconds=8", "urinfo", "conformance")
+        self.assertIn("urinfo: TIMED OUT", self.kept("summary.txt"))
+        self.assertIn("conformance: passed", self.kept("summary.txt"))
+
     def test_nothing_runs_without_a_device(self):
         self.add("bin/urinfo", "echo cuda:; echo '  note: no NVIDIA driver'")
         self.assertEqual(self.run_bundle().returncode, 1)
