@@ -41,6 +41,17 @@ TEST(Defect, IsFoundInEveryTruncationAndNotInTheWhole) {
   }
 }
 
+TEST(CutPtx, IsSeenAnywhereInsideAFunctionAndNowhereElse) {
+  const std::string head =
+      ".version 8.0\n.extern .func f(.param .b32 a);\n.global .b8 v[2] = {1, 2};\n";
+  const std::string kernel = ".entry k(.param .u64 p) { { ret; } ret; }";
+  const std::string whole = head + kernel + "\n.file 1 \"a{.entry\" // .func {\n";
+  for (const std::string& text : {head, head + kernel, whole, whole + '\0' + ".entry"})
+    EXPECT_FALSE(ends_inside_function(bytes(text))) << text;
+  for (size_t size = sizeof ".entry"; size < kernel.size(); ++size)
+    EXPECT_TRUE(ends_inside_function(bytes(head + kernel.substr(0, size)))) << size;
+}
+
 TEST(Defect, IsFoundInAnElfFileForAnotherMachine) {
   EXPECT_THAT(find_defect(bytes(read_file("/proc/self/exe"))), Optional(HasSubstr("machine")));
 }
