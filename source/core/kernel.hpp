@@ -16,6 +16,8 @@ struct KernelLimits {
   size_t static_local_memory = 0;
   /// False where a global offset would be lost on its way to the kernel.
   bool takes_global_offset = true;
+  /// Whether the local size may leave a last work-group that is not full.
+  bool takes_partial_groups = false;
 };
 
 /// Driver state that belongs to one recorded launch, such as a kernel with its arguments set.

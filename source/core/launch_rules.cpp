@@ -25,7 +25,8 @@ void check_group(const Launch& launch, const KernelLimits& limits, const DeviceF
       fail(code, "the local size is {} in dimension {}; kernel {} allows at most {}", group[axis],
            axis, launch.kernel->name(), max_extent(limits, device, axis));
     // Most launches have one dimension, and a division is the dearest step here.
-    if (group[axis] > 1 && range.global[axis] % group[axis] != 0)
+    if (group[axis] > 1 && range.global[axis] % group[axis] != 0 && !limits.takes_partial_groups &&
+        !range.empty())
       fail(code, "the local size is {} in dimension {}; it must divide the global size {}",
            group[axis], axis, range.global[axis]);
   }

@@ -55,6 +55,21 @@ void enable_indirect_usm(cl_kernel kernel) {
     CL_CALL(clSetKernelExecInfo, kernel, kind, sizeof yes, &yes);
 }
 
+/// No query tells. OpenCL C has them from 2.0 on, and Intel's CPU driver gives them to SPIR-V too.
+bool takes_partial_groups(ClProgram& program, const ClDevice& device) {
+  const std::string options = program.options_for(device).value_or("");
+  const auto has = [&](const char* option) { return options.find(option) != options.npos; };
+  const bool allowed = has("-cl-std=CL2") || has("-cl-std=CL3") ||
+                       (!program.from_source() && device.facts().type == UR_DEVICE_TYPE_CPU);
+  if (!allowed || has("-cl-uniform-work-group-size"))
+    return false;
+  cl_bool supported = false;
+  const cl_int status = clGetDeviceInfo(device.id(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+                                        sizeof supported, &supported, nullptr);
+  // A device of OpenCL 2 has them, and refuses the query.
+  return answered(status) ? supported : device.modern();
+}
+
 } // namespace
 
 DriverArgument driver_form(const Argument& argument) {
@@ -95,6 +110,7 @@ ClKernel::ClKernel(ClProgram& program, Owned<cl_kernel> kernel)
         read<Extent>(clGetKernelWorkGroupInfo, id(), target, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     own.static_local_memory =
         read<cl_ulong>(clGetKernelWorkGroupInfo, id(), target, CL_KERNEL_LOCAL_MEM_SIZE);
+    own.takes_partial_groups = takes_partial_groups(program, ClDevice::of(*device));
   }
   describe(count, std::move(limits));
 }

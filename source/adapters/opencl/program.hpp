@@ -13,6 +13,7 @@ public:
       : Program(context, std::move(devices)), id_(std::move(id)), from_source_(from_source) {}
 
   [[nodiscard]] cl_program id() const { return id_.get(); }
+  [[nodiscard]] bool from_source() const { return from_source_; }
   [[nodiscard]] bool is_built_for(const Device& device) const;
   /// The application's module, where the driver was given one with probes.
   void set_own_il(std::span<const std::byte> image) { own_il_.assign(image.begin(), image.end()); }
