@@ -13,6 +13,11 @@ static_assert(UR_MEM_FLAG_READ_WRITE == CL_MEM_READ_WRITE &&
               UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER == CL_MEM_COPY_HOST_PTR);
 
 Ref<Buffer> ClBuffer::create_sub_buffer(ur_mem_flags_t flags, size_t origin, size_t size) {
+  // The other backends' buffers have addresses, and their sub-buffers may start anywhere.
+  const size_t alignment = context().devices()[0]->facts().sub_buffer_alignment;
+  if (origin % alignment != 0)
+    fail(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET, "origin is {}; it must be a multiple of {}",
+         origin, alignment);
   const cl_buffer_region region{origin, size};
   Owned<cl_mem> id(CL_CREATE(clCreateSubBuffer, id_, flags, CL_BUFFER_CREATE_TYPE_REGION, &region));
   return make_ref<ClBuffer>(context(), std::move(id), flags, size, this, origin);

@@ -37,10 +37,6 @@ void api::urMemBufferPartition(ur_mem_handle_t handle, ur_mem_flags_t flags,
     fail(UR_RESULT_ERROR_INVALID_BUFFER_SIZE,
          "the region is {} bytes at origin {}; the buffer has {}", region->size, region->origin,
          whole.size());
-  const size_t alignment = whole.context().devices()[0]->facts().sub_buffer_alignment;
-  if (region->origin % alignment != 0)
-    fail(UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET, "origin is {}; it must be a multiple of {}",
-         region->origin, alignment);
   *part = whole.create_sub_buffer(flags ? flags : limit, region->origin, region->size)->retain();
 }
 

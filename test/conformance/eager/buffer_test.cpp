@@ -147,6 +147,21 @@ TEST_P(BufferTest, MappingRefusesABadRegionOrPointer) {
   EXPECT_EQ(mapped, nullptr);
 }
 
+// Rule U11
+TEST_P(BufferTest, ASubBufferOffTheDevicesAlignmentIsAWindowOrIsRefused) {
+  Words words = noise(64);
+  check(create(UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER, 64 * sizeof(uint32_t), words.data()));
+  auto* const platform = device_info<ur_platform_handle_t>(UR_DEVICE_INFO_PLATFORM);
+  if (info<ur_backend_t>(urPlatformGetInfo, platform, UR_PLATFORM_INFO_BACKEND) ==
+      UR_BACKEND_OPENCL) {
+    EXPECT_REFUSED(partition(made, 12, row_size), MISALIGNED_SUB_BUFFER_OFFSET, "12");
+  } else if (const ur_result_t result = partition(made, 12, row_size);
+             result != UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET) {
+    check(result);
+    EXPECT_EQ(seen_by_kernel(part), Words(&words[3], &words[3 + row_size / sizeof(uint32_t)]));
+  }
+}
+
 // Rule U13
 TEST_P(BufferTest, PartitioningRefusesABadRegionOrWiderAccess) {
   check(create(UR_MEM_FLAG_READ_ONLY, 2 * alignment));
@@ -154,7 +169,6 @@ TEST_P(BufferTest, PartitioningRefusesABadRegionOrWiderAccess) {
   EXPECT_REFUSED(partition(made, 0, 0, read_only), INVALID_BUFFER_SIZE, "0");
   EXPECT_REFUSED(partition(made, alignment, alignment + 1, read_only), INVALID_BUFFER_SIZE,
                  std::to_string(alignment + 1));
-  EXPECT_REFUSED(partition(made, 1, 4, read_only), MISALIGNED_SUB_BUFFER_OFFSET, "1");
   EXPECT_REFUSED(partition(made, 0, 4, UR_MEM_FLAG_READ_WRITE), INVALID_VALUE, "flags");
   EXPECT_EQ(part.get(), nullptr);
 
