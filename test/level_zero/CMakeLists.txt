@@ -17,7 +17,7 @@ foreach(part caller callee)
 endforeach()
 
 add_executable(level-zero-tests cost_test.cpp failure_test.cpp feature_test.cpp in_flight_test.cpp
-                                ../opencl/heap.cpp caller.spv callee.spv)
+                                intel_driver_test.cpp ../opencl/heap.cpp caller.spv callee.spv)
 target_link_libraries(level-zero-tests PRIVATE conformance_support reprise_sim_level_zero_client)
 target_compile_definitions(level-zero-tests PRIVATE "SPIRV_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 target_precompile_headers(level-zero-tests PRIVATE simulated.hpp)
@@ -40,6 +40,8 @@ set(from_source AKernelsSharedMemoryIsWhatItDeclares AKernelHasNoneOnADeviceThat
                 IsBuiltWithItsOptionsAndSaysSo TakesOnlyTheGivenLengthOfItsSourceAndCopiesIt
                 ACompileErrorComesWithTheCompilersLog IsLinkedFromCompiledParts
                 ALinkWithAMissingFunctionFails HasDeviceVariablesThatKernelsAndTheHostShare
+                GivesTheOptionsOfItsLastStepAsTheyWereWritten AFailedLinkAlwaysSetsItsOutput
+                ABinaryThatIsCutShortIsInvalid
                 SwapsToAKernelOfAnotherProgram SamplesOneImageAndWritesAnotherAfterTheSamplerIsReleased)
 list(TRANSFORM from_source REPLACE ".+" "*.\\0/*")
 list(APPEND from_source Programs.*)
@@ -57,8 +59,11 @@ add_level_zero_test(from_source.mutable ur-conformance "${from_source}")
 add_level_zero_test(from_source.rebuilt ur-conformance "${from_source}" --devices 1 ${fixed})
 add_level_zero_test(from_source.replayed ur-conformance "*.SwapsToAKernelOfAnotherProgram/*"
                     --devices 1 ${replayed})
-add_level_zero_test(adapter.mutable level-zero-tests "*Device0" --validate)
-add_level_zero_test(adapter.fewest_extensions level-zero-tests "*Device0" --validate ${bare})
+add_level_zero_test(adapter.mutable level-zero-tests "*Device0-FromSource.*:OldDriver.*" --validate)
+add_level_zero_test(adapter.fewest_extensions level-zero-tests "*Device0-FromSource.*:OldDriver.*"
+                    --validate ${bare})
+add_level_zero_test(adapter.from_source level-zero-tests "FromSource.*Device0")
+add_level_zero_test(adapter.old_driver level-zero-tests "OldDriver.*Device0" --validate --build 32961)
 
 if(TARGET sycl_graph)
   # LD_PRELOAD splits at spaces, so the folder goes into LD_LIBRARY_PATH.
@@ -95,3 +100,8 @@ add_test(NAME level_zero.urinfo_explains_a_missing_device
          COMMAND ${REPRISE_SIMULATE_LEVEL_ZERO} --devices 0 $<TARGET_FILE:urinfo>)
 set_tests_properties(level_zero.urinfo_explains_a_missing_device PROPERTIES
                      PASS_REGULAR_EXPRESSION "note: [^\n]*no driver with a GPU")
+add_test(NAME level_zero.urinfo_explains_a_driver_that_cannot_load
+         COMMAND ${REPRISE_SIMULATE_LEVEL_ZERO} env "ZE_ENABLE_ALT_DRIVERS=${no_loader}/libze_loader.so.1"
+                 $<TARGET_FILE:urinfo>)
+set_tests_properties(level_zero.urinfo_explains_a_driver_that_cannot_load PROPERTIES
+                     PASS_REGULAR_EXPRESSION "note: [^\n]*cannot be loaded: [^\n]*file too short")

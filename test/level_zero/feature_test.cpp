@@ -128,6 +128,21 @@ TEST_P(Feature, TilesAreSubDevicesThatShareABuffer) {
   EXPECT_EQ(array.read(), row(421));
 }
 
+TEST_P(Feature, ThreadsBuildOneProgramForATileEach) {
+  const std::vector<Device> parts = tiles(UR_DEVICE_AFFINITY_DOMAIN_FLAG_NUMA);
+  const std::string_view il = spirv_for(device);
+  Program program;
+  check(urProgramCreateWithIL(context, il.data(), il.size(), nullptr, program.out()));
+  std::vector<std::thread> threads;
+  for (size_t index = 0; index < 4; ++index)
+    threads.emplace_back([&, tile = parts[index % 2].get()]() mutable {
+      expect_success(urProgramCompileExp(program, 1, &tile, nullptr));
+    });
+  for (std::thread& each : threads)
+    each.join();
+  EXPECT_EQ(info<uint32_t>(urProgramGetInfo, program, UR_PROGRAM_INFO_NUM_DEVICES), 3);
+}
+
 TEST_P(Feature, ANativeQueueIsSaidToBeAnImmediateListAndMustBeOne) {
   int32_t kind = 0;
   ur_queue_native_desc_t description{UR_STRUCTURE_TYPE_QUEUE_NATIVE_DESC, nullptr, &kind};

@@ -74,11 +74,11 @@ Parameter parameter_of(std::string_view space, std::string_view access, std::str
 
 void Parameter::check(const Argument& argument, uint32_t index, std::string_view kernel) const {
   const auto refuse = [&](std::string_view wanted) {
-    const std::string given =
-        argument.kind == Argument::Kind::local    ? "a size of local memory"
-        : argument.is_image()                     ? "an image"
-        : argument.kind == Argument::Kind::buffer ? "a buffer"
-                                                  : fmt::format("a value of size {}", argument.size);
+    const std::string given = argument.kind == Argument::Kind::local ? "a size of local memory"
+                              : argument.is_image()                  ? "an image"
+                              : argument.kind == Argument::Kind::buffer
+                                  ? "a buffer"
+                                  : fmt::format("a value of size {}", argument.size);
     fail(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
          "argument {} of kernel {} is {}; the parameter takes {}", index, kernel, given, wanted);
   };
@@ -121,10 +121,12 @@ Signatures signatures_in(std::span<const std::byte> binary) {
   for (std::string_view line : split(text.substr(text.find('\n', start) + 1), '\n')) {
     if (!line.starts_with(' '))
       break;
+    // A parameter may have a name too, but not as its first key.
+    const bool starts_item = trim(line).starts_with('-');
     line.remove_prefix(std::min(line.find_first_not_of(" -"), line.size()));
     const std::string_view key = line.substr(0, line.find(':'));
     const std::string_view value = unquoted(line.substr(std::min(key.size() + 1, line.size())));
-    if (key == "name") {
+    if (key == "name" && starts_item) {
       parameters = &all[std::string(value)];
     } else if (key == "index") {
       index = number_in(value);

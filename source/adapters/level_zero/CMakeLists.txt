@@ -15,13 +15,15 @@ reprise_add_adapter(level_zero
   memory_pool.cpp
   mutations.cpp
   offline_compiler.cpp
+  peers.cpp
   platform.cpp
   program.cpp
   queue.cpp
   resources.cpp
   stream.cpp
   virtual_memory.cpp
-  watcher.cpp)
+  watcher.cpp
+  ../intel/zebin.cpp)
 target_link_libraries(ur_adapter_level_zero PRIVATE level_zero_headers)
 
 find_path(OCLOC_INCLUDE_DIR ocloc_api.h HINTS "${REPRISE_DEPS_DIR}/ocloc/include")

@@ -2,6 +2,8 @@
 
 #include "adapters/level_zero/device.hpp"
 #include "adapters/level_zero/offline_compiler.hpp"
+#include "base/shared_library.hpp"
+#include "base/text.hpp"
 
 namespace reprise {
 namespace level_zero {
@@ -25,6 +27,18 @@ public:
   }
 
 private:
+  /// The loader passes over a driver that it cannot load, and says nothing.
+  void explain_missing_drivers() {
+    const std::string names = setting("ZE_ENABLE_ALT_DRIVERS").value_or("libze_intel_gpu.so.1");
+    for (const std::string_view name : split(names, ',')) {
+      try {
+        const SharedLibrary driver{std::string(name)};
+      } catch (const Error& error) {
+        note(fmt::format("a Level Zero driver cannot be loaded: {}", error.what()));
+      }
+    }
+  }
+
   std::vector<std::unique_ptr<Platform>> discover() override {
     load_symbols();
     uint32_t count = 0;
@@ -33,10 +47,12 @@ private:
       check(status, "zeInit");
       ZE_CALL(zeDriverGet, &count, nullptr);
     }
-    if (count == 0)
+    if (count == 0) {
+      explain_missing_drivers();
       fail(UR_RESULT_ERROR_DEVICE_NOT_FOUND,
            "the Level Zero loader found no driver with a GPU; ZE_ENABLE_LOADER_DEBUG_TRACE=1 "
            "shows where it looked");
+    }
     std::vector<ze_driver_handle_t> drivers(count);
     ZE_CALL(zeDriverGet, &count, drivers.data());
 

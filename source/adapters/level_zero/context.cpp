@@ -19,9 +19,13 @@ std::vector<Ref<Device>> with_tiles(const std::vector<Ref<Device>>& named) {
 
 ZeContext::ZeContext(ze_context_handle_t id, bool owned, const std::vector<Ref<Device>>& devices)
     : Context(with_tiles(devices), devices.size()),
-      resources_(make_ref<Resources>(id, owned, ids_of(this->devices()))) {}
+      resources_(make_ref<Resources>(id, owned, ids_of(this->devices()),
+                                     device(0).extensions().large_allocations)) {
+  device(0).peers().join(*resources_);
+}
 
 ZeContext::~ZeContext() {
+  device(0).peers().leave(*resources_);
   if (upload_stream_)
     resources_->close_stream(*upload_stream_);
   resources_->retire_lazily(std::shared_ptr<void>(std::move(mappings_)));

@@ -1,5 +1,7 @@
 #include "adapters/level_zero/device.hpp"
 
+#include "adapters/intel/large_allocations.hpp"
+
 #include <algorithm>
 
 namespace reprise::level_zero {
@@ -22,6 +24,10 @@ ZeDevice::ZeDevice(ZePlatform& platform, ze_device_handle_t id, Device* parent)
                              compute_.maxGroupCountZ};
   facts_.local_memory = compute_.maxSharedLocalMemory;
   facts_.max_allocation = properties_.maxMemAllocSize;
+  if (extensions().large_allocations)
+    facts_.max_allocation = std::max(facts_.max_allocation, total_memory());
+  else if (facts_.max_allocation < total_memory())
+    facts_.allocation_advice = intel::large_allocations_advice();
   // The size of the widest type that a kernel can name, long16.
   facts_.sub_buffer_alignment = 128;
   facts_.host_usm = access_.hostAllocCapabilities;
@@ -69,6 +75,13 @@ void ZeDevice::read_properties() {
     cache_size_ = std::max<uint64_t>(cache_size_, cache.cacheSize);
 }
 
+uint64_t ZeDevice::total_memory() const {
+  uint64_t total = 0;
+  for (const auto& memory : memories_)
+    total += memory.totalSize;
+  return total;
+}
+
 void ZeDevice::choose_engines() {
   const auto groups = ZE_LIST(
       zeDeviceGetCommandQueueGroupProperties, id_,
@@ -93,7 +106,8 @@ void ZeDevice::find_parts() {
 std::vector<std::string_view> ZeDevice::gaps() const {
   std::vector<std::string_view> gaps;
   if (!extensions().list_append)
-    gaps.emplace_back("replays command buffers: no " ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME);
+    gaps.emplace_back("replays command buffers: no " ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME
+                      " of driver release 25.13 or later");
   else if (!mutations_)
     gaps.emplace_back("records a list anew after an update: no " ZE_MUTABLE_COMMAND_LIST_EXP_NAME);
   if (!extensions().global_offset)
@@ -150,11 +164,12 @@ bool ZeDevice::can_access(Device& peer, bool atomically) {
   return link.flags & ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS;
 }
 
-/// Level Zero has no switch: a device that can reach its peer always may.
 void ZeDevice::set_access(Device& peer, bool enabled) {
   if (enabled && !can_access(peer, false))
     fail(UR_RESULT_ERROR_INVALID_OPERATION, "device \"{}\" cannot access the memory of \"{}\"",
          facts_.name, peer.facts().name);
+  if (&peer.platform() == &platform())
+    peers().set({id_, of(peer).id_}, enabled);
 }
 
 std::vector<ze_device_handle_t> ids_of(const std::vector<Ref<Device>>& devices) {

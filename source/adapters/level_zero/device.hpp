@@ -25,6 +25,7 @@ public:
 
   [[nodiscard]] ze_device_handle_t id() const { return id_; }
   [[nodiscard]] const Extensions& extensions() const { return platform_.extensions(); }
+  [[nodiscard]] Peers& peers() const { return platform_.peers(); }
   /// The group of engines that runs every list of this device.
   [[nodiscard]] uint32_t ordinal() const { return ordinal_; }
   [[nodiscard]] size_t max_fill_pattern() const { return max_fill_pattern_; }
@@ -59,6 +60,7 @@ private:
 
   void read_properties();
   void choose_engines();
+  [[nodiscard]] uint64_t total_memory() const;
   [[nodiscard]] bool query_images(ur_device_info_t query, const Info& info) const;
   [[nodiscard]] std::optional<uint32_t> number(ur_device_info_t query) const;
   [[nodiscard]] std::optional<std::string> text(ur_device_info_t query) const;

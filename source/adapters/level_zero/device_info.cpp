@@ -9,7 +9,7 @@
 namespace reprise::level_zero {
 namespace {
 
-constexpr uint32_t intel = 0x8086;
+constexpr uint32_t intel_vendor = 0x8086;
 
 uint32_t floating_point_flags(ze_device_fp_flags_t bits) {
   constexpr std::pair<uint32_t, uint32_t> pairs[] = {
@@ -146,8 +146,9 @@ std::optional<uint32_t> ZeDevice::number(ur_device_info_t query) const {
 std::optional<std::string> ZeDevice::text(ur_device_info_t query) const {
   switch (query) {
   case UR_DEVICE_INFO_VENDOR:
-    return properties_.vendorId == intel ? "Intel(R) Corporation"
-                                         : fmt::format("Vendor {:#06x}", properties_.vendorId);
+    return properties_.vendorId == intel_vendor
+               ? "Intel(R) Corporation"
+               : fmt::format("Vendor {:#06x}", properties_.vendorId);
   case UR_DEVICE_INFO_DRIVER_VERSION:
     return platform_.driver_version();
   case UR_DEVICE_INFO_PROFILE:
@@ -195,7 +196,7 @@ std::optional<bool> ZeDevice::flag(ur_device_info_t query) const {
   case UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE:
     return extensions().bfloat16;
   case UR_DEVICE_INFO_ESIMD_SUPPORT:
-    return properties_.vendorId == intel && properties_.type == ZE_DEVICE_TYPE_GPU;
+    return properties_.vendorId == intel_vendor && properties_.type == ZE_DEVICE_TYPE_GPU;
   default:
     return std::nullopt;
   }
@@ -203,13 +204,9 @@ std::optional<bool> ZeDevice::flag(ur_device_info_t query) const {
 
 bool ZeDevice::query(ur_device_info_t query, const Info& info) {
   switch (query) {
-  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE: {
-    uint64_t total = 0;
-    for (const auto& memory : memories_)
-      total += memory.totalSize;
-    info.value<uint64_t>(total);
+  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE:
+    info.value<uint64_t>(total_memory());
     break;
-  }
   case UR_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE:
     info.value<uint64_t>(cache_size_);
     break;

@@ -31,6 +31,7 @@
   OPTIONAL(zeDevicePciGetPropertiesExt) \
   REQUIRED(zeContextCreateEx) \
   REQUIRED(zeContextDestroy) \
+  REQUIRED(zeContextMakeMemoryResident) \
   REQUIRED(zeCommandListAppendBarrier) \
   REQUIRED(zeCommandListAppendEventReset) \
   REQUIRED(zeCommandListAppendImageCopyFromMemory) \
@@ -81,7 +82,6 @@
   REQUIRED(zeVirtualMemMap) \
   REQUIRED(zeVirtualMemQueryPageSize) \
   REQUIRED(zeVirtualMemReserve) \
-  REQUIRED(zeVirtualMemSetAccessAttribute) \
   REQUIRED(zeVirtualMemUnmap) \
   REQUIRED(zeModuleBuildLogDestroy) \
   REQUIRED(zeModuleBuildLogGetString) \

@@ -6,6 +6,8 @@
 namespace reprise::level_zero {
 
 ZeEvent::~ZeEvent() {
+  if (!stream_)
+    resources_.count_hold(-1);
   if (stream_ && id_)
     resources_.put_back({id_, kind_});
   else if (owned_)
@@ -57,8 +59,10 @@ void ZeEvent::wait() {
     ZE_CALL(zeEventHostSynchronize, id_, forever);
     note_completion();
   }
-  if (stream_)
+  if (stream_) {
+    stream_->flush_output();
     stream_->report_failure();
+  }
 }
 
 ur_event_status_t ZeEvent::status() {

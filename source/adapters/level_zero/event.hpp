@@ -14,7 +14,9 @@ public:
   /// Wraps the application's event.
   ZeEvent(ZeContext& context, ze_event_handle_t id, bool owned)
       : Event(context, UR_COMMAND_EVENTS_WAIT), resources_(context.resources()), id_(id),
-        owned_(owned) {}
+        owned_(owned) {
+    resources_.count_hold(1);
+  }
   ~ZeEvent() override;
 
   static ZeEvent& of(Event& event) { return static_cast<ZeEvent&>(event); }

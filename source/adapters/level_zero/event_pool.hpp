@@ -10,7 +10,10 @@ enum class EventKind {
   /// The same, with timestamps.
   timed,
   /// Joins two commands of one list, and so need not flush the device's caches.
-  edge
+  edge,
+  /// As a plain one, but commands wait for it before anything is submitted to signal it. Intel's
+  /// driver refuses that of an event that an in-order immediate list has ever signalled.
+  gate
 };
 
 /// A context's driver events of one kind. They are made in batches, and last as long as the pool.

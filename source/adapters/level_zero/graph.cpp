@@ -26,8 +26,7 @@ class ZeGraph final : public Graph {
 public:
   ZeGraph(ZeContext& context, Device& device, bool updatable)
       : context_(&context), device_index_(context.index_of(device)),
-        device_(context.device(device_index_)), updatable_(updatable),
-        mutations_(updatable ? device_.mutations() : 0),
+        device_(context.device(device_index_)), mutations_(updatable ? device_.mutations() : 0),
         address_epoch_(context.resources().address_epoch()) {
     lists_.reserve(max_lists);
   }
@@ -67,6 +66,7 @@ private:
     ze_command_list_handle_t id = nullptr;
     /// The end of its latest submission.
     Ref<ZeEvent> last;
+    bool is_mutable = false;
     bool empty = true;
     /// It has to be recorded anew.
     bool stale = true;
@@ -76,11 +76,13 @@ private:
     std::vector<Slot> changed;
   };
 
-  void add_list();
+  [[nodiscard]] List make_list() const;
   void append(List& list, Slot slot);
   void record(List& list);
+  void record_as_the_driver_allows(List& list);
   void reshape(const Patch& patch);
   void note(Slot slot, Difference difference);
+  [[nodiscard]] bool names_vacated_memory(const Command& command) const;
   void note_vacancies();
   void catch_up(List& list);
   List* ready_list();
@@ -91,7 +93,6 @@ private:
   Ref<ZeContext> context_;
   uint32_t device_index_;
   const ZeDevice& device_;
-  bool updatable_;
   ze_mutable_command_exp_flags_t mutations_;
   /// The lists know of every address that was vacated before this epoch.
   uint64_t address_epoch_;
@@ -151,7 +152,7 @@ void ZeGraph::expose() {
   if (exposed_)
     return;
   in_order_ = true;
-  add_list();
+  lists_.push_back(make_list());
   for (Slot slot = 0; slot < steps_.size(); ++slot)
     append(lists_[0], slot);
   exposed_ = true;
@@ -174,17 +175,18 @@ void ZeGraph::instantiate() {
     ready_list();
 }
 
-void ZeGraph::add_list() {
+ZeGraph::List ZeGraph::make_list() const {
   const ze_mutable_command_list_exp_desc_t is_mutable{
       ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC};
   const ze_command_list_desc_t description{
       ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC, mutations_ ? &is_mutable : nullptr, device_.ordinal(),
       in_order_ ? ze_command_list_flags_t{ZE_COMMAND_LIST_FLAG_IN_ORDER} : 0};
   List list;
+  list.is_mutable = mutations_ != 0;
   list.entries.resize(mutations_ ? steps_.size() : 0);
   list.changed.reserve(list.entries.size());
   ZE_CALL(zeCommandListCreate, context_->id(), device_.id(), &description, &list.id);
-  lists_.push_back(std::move(list));
+  return list;
 }
 
 void ZeGraph::append(List& list, Slot slot) {
@@ -223,6 +225,8 @@ void ZeGraph::append(List& list, Slot slot) {
 }
 
 void ZeGraph::record(List& list) {
+  if (list.is_mutable && !mutations_)
+    context_->resources().retire(std::exchange(list, make_list()).id);
   if (!list.empty)
     ZE_CALL(zeCommandListReset, list.id);
   list.empty = false;
@@ -281,19 +285,65 @@ inline void ZeGraph::note(Slot slot, Difference difference) {
   }
 }
 
-/// An update to a new allocation at a freed one's address changes no value, so no patch tells of
-/// it. A list would still name the freed one.
+bool ZeGraph::names_vacated_memory(const Command& command) const {
+  const auto vacated = [&](const Memory& memory) {
+    return !memory.buffer && context_->resources().was_vacated(memory.pointer(), address_epoch_);
+  };
+  if (const auto* launch = std::get_if<Launch>(&command)) {
+    for (uint32_t index = 0; index < launch->arguments->size(); ++index)
+      if (ZeKernel::of(*launch->kernel)
+              .was_vacated(index, (*launch->arguments)[index], address_epoch_))
+        return true;
+    return false;
+  }
+  if (const auto* copy = std::get_if<Copy>(&command))
+    return vacated(copy->to) || vacated(copy->from);
+  if (const auto* copy = std::get_if<RectCopy>(&command))
+    return vacated(copy->to.start) || vacated(copy->from.start);
+  if (const auto* hint = std::get_if<Hint>(&command))
+    return vacated(Memory::at(hint->start));
+  const auto* fill = std::get_if<Fill>(&command);
+  return fill && vacated(fill->to);
+}
+
+/// A list keeps the allocations that its commands named, freed or not. No patch tells of a new one
+/// at the same address, and a mutable list would skip that patch, so it is recorded anew.
 void ZeGraph::note_vacancies() {
-  const Vacancies vacancies = context_->resources().vacancies();
-  for (Slot slot = 0; slot < steps_.size(); ++slot)
-    if (const auto* launch = std::get_if<Launch>(&steps_[slot].command);
-        launch && !launch->range.empty())
-      note(slot, Difference::of_addresses(*launch, vacancies, address_epoch_));
-  address_epoch_ = vacancies.epoch();
+  const uint64_t epoch = context_->resources().address_epoch();
+  const bool is_behind = std::ranges::any_of(
+      steps_, [&](const Step& step) { return names_vacated_memory(step.command); });
+  for (List& list : lists_)
+    list.stale = list.stale || is_behind;
+  address_epoch_ = epoch;
+}
+
+/// A mutable list refuses some kernels that a plain one takes, such as those with a call stack. It
+/// refuses more of them, such as those that print, in a launch that can change its kernel.
+void ZeGraph::record_as_the_driver_allows(List& list) {
+  for (;;) {
+    try {
+      return record(list);
+    } catch (const Error& error) {
+      const auto status = static_cast<ze_result_t>(error.driver_code());
+      if (!mutations_ || status == ZE_RESULT_SUCCESS || lacks_memory(status) ||
+          status == ZE_RESULT_ERROR_DEVICE_LOST)
+        throw;
+      const auto can_swap = [](const Step& step) { return !step.kernels.empty(); };
+      mutations_ = std::ranges::any_of(steps_, can_swap)
+                       ? mutations_ & ~ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_INSTRUCTION
+                       : 0;
+      for (Step& step : steps_)
+        step.kernels.clear();
+      adapter().log().write(UR_LOGGER_LEVEL_INFO,
+                            fmt::format("{} will record a list anew, because {}",
+                                        mutations_ ? "a change of kernel" : "an update",
+                                        error.what()));
+    }
+  }
 }
 
 void ZeGraph::catch_up(List& list) {
-  if (updatable_ && !exposed_ && address_epoch_ != context_->resources().address_epoch())
+  if (!exposed_ && address_epoch_ != context_->resources().address_epoch())
     note_vacancies();
   if (!list.stale && !list.changed.empty()) {
     // Until the driver has taken every change, the list holds neither old values nor new.
@@ -315,7 +365,7 @@ void ZeGraph::catch_up(List& list) {
     }
   }
   if (list.stale)
-    record(list);
+    record_as_the_driver_allows(list);
 }
 
 /// An idle list that is up to date, or null if all are running and there can be no more.
@@ -327,7 +377,7 @@ ZeGraph::List* ZeGraph::ready_list() {
     if (lists_.empty() || !lists_.back().last->done()) {
       if (exposed_ || lists_.size() == max_lists)
         return nullptr;
-      add_list();
+      lists_.push_back(make_list());
     }
     list = lists_.end() - 1;
   }
@@ -366,9 +416,13 @@ void ZeGraph::submit_one_by_one(Queue& queue, const Sync& sync) {
 /// which the first one waits.
 void ZeGraph::relay(Queue& queue, const Sync& sync) {
   // Lists of one priority may share a hardware queue, where the wait would hold up the relay too.
-  const ur_queue_flags_t priority = ~queue.flags() & UR_QUEUE_FLAG_PRIORITY_LOW;
-  if (!relay_ || relay_->flags() != priority)
-    relay_ = context_->create_queue(queue.device(), priority);
+  // An in-order one would tie the event to its counter, after the first queue has begun to wait.
+  const ur_queue_flags_t flags =
+      (~queue.flags() & UR_QUEUE_FLAG_PRIORITY_LOW) | UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  if (!relay_ || relay_->flags() != flags) {
+    relay_ = context_->create_queue(queue.device(), flags);
+    ZeQueue::of(*relay_).make_gates();
+  }
   const Ref<Event> turn = queue.new_event(event_type), done = relay_->new_event(event_type);
   ZeEvent::of(*done).arm();
   queue.submit(Marker{}, {sync.waits, turn.get()});

@@ -41,9 +41,9 @@ KernelLimits limits_of(const ze_kernel_properties_t& kernel, const DeviceFacts& 
 } // namespace
 
 ZeKernel::ZeKernel(Program& program, std::string name, const std::vector<ze_kernel_handle_t>& ids,
-                   bool owned, bool exposed)
+                   std::vector<intel::Parameter> parameters, bool owned, bool exposed)
     : Kernel(program, std::move(name)), resources_(ZeContext::of(program.context()).resources()),
-      owned_(owned), exposed_(exposed), instances_(ids.size()) {
+      owned_(owned), exposed_(exposed), instances_(ids.size()), parameters_(std::move(parameters)) {
   std::vector<KernelLimits> limits(ids.size());
   for (size_t device = 0; device < ids.size(); ++device) {
     Instance& instance = instances_[device];
@@ -54,8 +54,13 @@ ZeKernel::ZeKernel(Program& program, std::string name, const std::vector<ze_kern
     limits[device] = limits_of(instance.properties, program.context().devices()[device]->facts());
   }
   const uint32_t count = first_instance().properties.numKernelArgs;
+  parameters_.resize(count);
   accepted_ = std::vector<std::atomic<uint32_t>>(count);
   describe(count, std::move(limits));
+  // Otherwise memory that the kernel reaches through a stored pointer is not resident. It costs a
+  // kernel that has no such access nothing.
+  if (!exposed)
+    ZeKernel::allow_indirect_access();
 }
 
 ZeKernel::~ZeKernel() {
@@ -76,13 +81,14 @@ ZeKernel::Instance& ZeKernel::instance_on(const Device& device) {
   return instance;
 }
 
-/// Level Zero does not describe parameters, so the driver is shown each new form of argument.
+/// Each new form of argument is judged once: by the binary's description, and then by the driver.
 void ZeKernel::check_parameter(uint32_t index, const Argument& argument) const {
   if (accepted_[index].load(std::memory_order_relaxed) != form_of(argument)) [[unlikely]]
     const_cast<ZeKernel*>(this)->try_argument(index, argument);
 }
 
 void ZeKernel::try_argument(uint32_t index, const Argument& argument) {
+  parameters_[index].check(argument, index, name());
   // The core checks the size of local memory, and a pointer need only be good when it is used.
   const RawArgument sample(argument.kind == Argument::Kind::value || argument.is_image() ? argument
                            : argument.kind == Argument::Kind::local ? Argument::of_local(1)
@@ -149,13 +155,30 @@ inline void ZeKernel::send(const Instance& instance, uint32_t index, const RawAr
     refuse_argument(status, index);
 }
 
+bool ZeKernel::was_vacated(uint32_t index, const Argument& argument, uint64_t since) const {
+  // A pointer may have been given as a value.
+  const intel::Parameter::Kind kind = parameters_[index].kind;
+  return (kind == intel::Parameter::Kind::pointer || kind == intel::Parameter::Kind::unknown) &&
+         argument.data && argument.size == sizeof(void*) &&
+         resources_.was_vacated(argument.pointer(), since);
+}
+
+/// The driver would skip the same pointer and keep its freed allocation, so it gets a null first.
+void ZeKernel::drop_vacated(Instance& instance, const Arguments& arguments) {
+  const uint64_t epoch = resources_.address_epoch();
+  instance.forget_arguments();
+  for (uint32_t index = 0; index < arguments.size(); ++index)
+    if (was_vacated(index, arguments[index], instance.address_epoch))
+      send(instance, index, RawArgument(Argument::of_buffer(nullptr)));
+  instance.address_epoch = epoch;
+}
+
 ZeKernel::Loaded ZeKernel::load(const Launch& launch, uint32_t device) {
   Instance& instance = instances_[device];
-  const uint64_t epoch = resources_.address_epoch();
-  if (exposed_ || instance.address_epoch != epoch) [[unlikely]] {
+  if (instance.address_epoch != resources_.address_epoch()) [[unlikely]]
+    drop_vacated(instance, *launch.arguments);
+  if (exposed_) [[unlikely]]
     instance.forget_arguments();
-    instance.address_epoch = epoch;
-  }
   if (const Arguments& own = arguments(); launch.arguments == &own) {
     instance.holds_recorded = false;
     for_each_argument(instance.unsent, own.size(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/intel/zebin.hpp"
 #include "adapters/level_zero/buffer.hpp"
 #include "core/argument_mask.hpp"
 #include "core/kernel.hpp"
@@ -40,7 +41,7 @@ public:
   /// `ids` has a kernel for each device of the context, or null where the program is not built.
   /// If this throws, they stay the caller's.
   ZeKernel(Program& program, std::string name, const std::vector<ze_kernel_handle_t>& ids,
-           bool owned, bool exposed);
+           std::vector<intel::Parameter> parameters, bool owned, bool exposed);
   ~ZeKernel() override;
 
   static ZeKernel& of(Kernel& kernel) { return static_cast<ZeKernel&>(kernel); }
@@ -50,6 +51,8 @@ public:
   [[nodiscard]] Shape shape_of(const Range& range, uint32_t device) const;
   /// Makes the driver's kernel ready to append. The result is good while mutex() is held.
   Loaded load(const Launch& launch, uint32_t device);
+  /// Whether the argument is an address that may mean other memory than it did in epoch `since`.
+  [[nodiscard]] bool was_vacated(uint32_t index, const Argument& argument, uint64_t since) const;
 
   void allow_indirect_access() override;
   void set_cache_config(ur_kernel_cache_config_t config) override;
@@ -87,6 +90,7 @@ private:
 
   void send(const Instance& instance, uint32_t index, const RawArgument& raw) const;
   [[noreturn]] void refuse_argument(ze_result_t status, uint32_t index) const;
+  void drop_vacated(Instance& instance, const Arguments& arguments);
   void load_recorded(Instance& instance, const Arguments& arguments);
   void load_range(Instance& instance, const Range& range, uint32_t device);
   Instance& instance_on(const Device& device);
@@ -97,6 +101,7 @@ private:
   /// The application has the driver's kernel, and may change it at any time.
   bool exposed_;
   std::vector<Instance> instances_;
+  std::vector<intel::Parameter> parameters_;
   /// For each parameter, the form of the last argument that the driver accepted for it.
   std::vector<std::atomic<uint32_t>> accepted_;
 };

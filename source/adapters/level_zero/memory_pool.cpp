@@ -27,9 +27,14 @@ bool MemoryPool::has_room(const MemoryRequest& request) const {
   return bin != bins_.end() && !bin->second.empty();
 }
 
-MemoryPool::Chunk& MemoryPool::add_chunk(const MemoryRequest& request) {
-  const ze_device_mem_alloc_desc_t on_device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-  const ze_host_mem_alloc_desc_t on_host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+MemoryPool::Chunk& MemoryPool::add_chunk(const MemoryRequest& request, uint64_t epoch) {
+  const ze_relaxed_allocation_limits_exp_desc_t any_size{
+      ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr,
+      ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
+  const void* limits = large_allocations_ ? &any_size : nullptr;
+  const ze_device_mem_alloc_desc_t on_device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC, limits};
+  const ze_host_mem_alloc_desc_t on_host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                         request.type == UR_USM_TYPE_HOST ? limits : nullptr};
   const size_t size = request.size, alignment = request.alignment;
   void* memory = nullptr;
   if (request.type == UR_USM_TYPE_HOST)
@@ -42,9 +47,28 @@ MemoryPool::Chunk& MemoryPool::add_chunk(const MemoryRequest& request) {
   auto* base = static_cast<std::byte*>(memory);
   return undo_on_failure(
       [&]() -> Chunk& {
-        return chunks_[base + size] = {base, size};
+        const Chunk chunk{base, size, epoch,
+                          request.type == UR_USM_TYPE_DEVICE ? request.device : nullptr};
+        for (const PeerLink& link : links_)
+          share(chunk, link);
+        return chunks_[base + size] = chunk;
       },
       [&] { ze.zeMemFree(context_, base); });
+}
+
+void MemoryPool::share(const Chunk& chunk, const PeerLink& link) const {
+  if (chunk.owner == link.owner)
+    ZE_CALL(zeContextMakeMemoryResident, context_, link.reader, chunk.base, chunk.size);
+}
+
+void MemoryPool::set_peer(const PeerLink& link, bool enabled) {
+  if (!enabled) {
+    links_.erase(link);
+    return;
+  }
+  for (const auto& [end, chunk] : chunks_)
+    share(chunk, link);
+  links_.insert(link);
 }
 
 void MemoryPool::remove_chunk(Chunk& chunk) noexcept {
@@ -54,10 +78,10 @@ void MemoryPool::remove_chunk(Chunk& chunk) noexcept {
   chunks_.erase(chunk.base + chunk.size);
 }
 
-void* MemoryPool::allocate(const MemoryRequest& request) {
+void* MemoryPool::allocate(const MemoryRequest& request, uint64_t epoch) {
   const size_t block = block_size(request);
   if (!block)
-    return add_chunk(request).base;
+    return add_chunk(request, epoch).base;
   Bin& bin = bins_[{request.device, block}];
   if (bin.empty()) {
     const size_t size = std::max(smallest_slab, fewest_blocks * block);
@@ -65,7 +89,7 @@ void* MemoryPool::allocate(const MemoryRequest& request) {
     std::vector<std::byte*> blocks;
     blocks.reserve(size / block);
     bin.reserve(std::bit_ceil(chunks_.size() + 1));
-    Chunk& slab = add_chunk({request.type, request.device, size, block});
+    Chunk& slab = add_chunk({request.type, request.device, size, block}, epoch);
     slab.free = std::move(blocks);
     slab.bin = &bin;
     slab.block = block;
@@ -84,6 +108,10 @@ void* MemoryPool::allocate(const MemoryRequest& request) {
 bool MemoryPool::holds(const void* memory) const {
   const auto chunk = chunks_.upper_bound(memory);
   return chunk != chunks_.end() && !std::less<const void*>()(memory, chunk->second.base);
+}
+
+bool MemoryPool::has_held(const void* memory, uint64_t epoch) const {
+  return holds(memory) && chunks_.upper_bound(memory)->second.epoch <= epoch;
 }
 
 AddressRange MemoryPool::free(void* memory) noexcept {
@@ -105,10 +133,12 @@ AddressRange MemoryPool::free(void* memory) noexcept {
   return vacated;
 }
 
-void MemoryPool::trim() noexcept {
+void MemoryPool::trim(intel::Vacancies& vacancies) noexcept {
   for (auto next = chunks_.begin(); next != chunks_.end();)
-    if (Chunk& chunk = next++->second; chunk.unused())
+    if (Chunk& chunk = next++->second; chunk.unused()) {
+      vacancies.add(AddressRange::of(chunk.base, chunk.size));
       remove_chunk(chunk);
+    }
 }
 
 void MemoryPool::free_all() noexcept {

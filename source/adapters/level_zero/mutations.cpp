@@ -39,20 +39,6 @@ Difference Difference::between(const Kernel* old_kernel, const Shape& old_shape,
   return difference;
 }
 
-Difference Difference::of_addresses(const Launch& launch, const Vacancies& vacancies,
-                                    uint64_t since) {
-  Difference difference;
-  const Arguments& arguments = *launch.arguments;
-  for (uint32_t index = 0; index < arguments.size(); ++index) {
-    // A pointer may have been given as a value.
-    const Argument argument = arguments[index];
-    if (argument.data && argument.size == sizeof(void*) &&
-        vacancies.cover(argument.pointer(), since))
-      difference.add(of(argument_bit(index)));
-  }
-  return difference;
-}
-
 void Mutations::clear() {
   swapped_.clear();
   kernels_.clear();

@@ -17,8 +17,6 @@ struct Difference {
   }
   static Difference between(const Kernel* old_kernel, const Shape& old_shape, ArgumentMask changed,
                             const Launch& launch, const Shape& shape);
-  /// The arguments of `launch` whose addresses were vacated after epoch `since`.
-  static Difference of_addresses(const Launch& launch, const Vacancies& vacancies, uint64_t since);
 
   void add(const Difference& other) {
     parts |= other.parts;

@@ -1,5 +1,6 @@
 #include "adapters/level_zero/platform.hpp"
 
+#include "adapters/intel/large_allocations.hpp"
 #include "adapters/level_zero/context.hpp"
 #include "base/cleanup.hpp"
 #include "core/adapter.hpp"
@@ -7,6 +8,13 @@
 #include <algorithm>
 
 namespace reprise::level_zero {
+namespace {
+
+/// Release 25.13 of Intel's driver. Before it, a list that is appended to an in-order one may
+/// overtake the commands before it.
+constexpr uint32_t first_build_to_order_lists = 33276;
+
+} // namespace
 
 ZePlatform::ZePlatform(ze_driver_handle_t id) : id_(id) {
   ze_api_version_t api{};
@@ -18,7 +26,7 @@ ZePlatform::ZePlatform(ze_driver_handle_t id) : id_(id) {
   driver_version_ = fmt::format("{}.{}.{}", packed >> 24, (packed >> 16) & 0xFF, packed & 0xFFFF);
   // Intel's driver reported 1.3 long after it gained in-order lists, so the version is not checked.
   description_ = {"Reprise on Level Zero", "Intel(R) Corporation", version, "", "FULL_PROFILE"};
-  read_extensions();
+  read_extensions(packed & 0xFFFF);
 
   for (ze_device_handle_t handle : ZE_LIST(zeDeviceGet, id, ze_device_handle_t{})) {
     try {
@@ -33,7 +41,7 @@ ZePlatform::ZePlatform(ze_driver_handle_t id) : id_(id) {
   }
 }
 
-void ZePlatform::read_extensions() {
+void ZePlatform::read_extensions(uint32_t build) {
   const auto offered =
       ZE_LIST(zeDriverGetExtensionProperties, id_, ze_driver_extension_properties_t{});
   for (const auto& extension : offered)
@@ -44,7 +52,8 @@ void ZePlatform::read_extensions() {
     });
   };
   extensions_.list_append = has(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME) &&
-                            ze.zeCommandListImmediateAppendCommandListsExp;
+                            ze.zeCommandListImmediateAppendCommandListsExp &&
+                            build >= first_build_to_order_lists;
   extensions_.mutable_lists = has(ZE_MUTABLE_COMMAND_LIST_EXP_NAME) &&
                               ze.zeCommandListGetNextCommandIdExp &&
                               ze.zeCommandListUpdateMutableCommandsExp;
@@ -54,6 +63,8 @@ void ZePlatform::read_extensions() {
       ze.zeCommandListUpdateMutableCommandKernelsExp;
   extensions_.global_offset = has(ZE_GLOBAL_OFFSET_EXP_NAME) && ze.zeKernelSetGlobalOffsetExp;
   extensions_.static_link = has(ZE_MODULE_PROGRAM_EXP_NAME);
+  extensions_.large_allocations =
+      intel::wants_large_allocations() && has(ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME);
   extensions_.pci = has(ZE_PCI_PROPERTIES_EXT_NAME) && ze.zeDevicePciGetPropertiesExt;
   extensions_.ip_version = has(ZE_DEVICE_IP_VERSION_EXT_NAME);
   extensions_.bfloat16 = has(ZE_BFLOAT16_CONVERSIONS_EXT_NAME);

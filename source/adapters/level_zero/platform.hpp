@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/level_zero/driver.hpp"
+#include "adapters/level_zero/peers.hpp"
 #include "core/platform.hpp"
 
 namespace reprise::level_zero {
@@ -15,6 +15,8 @@ struct Extensions {
   bool pci = false;
   bool ip_version = false;
   bool bfloat16 = false;
+  /// The user has asked for these too.
+  bool large_allocations = false;
 };
 
 class ZePlatform final : public Platform {
@@ -23,6 +25,7 @@ public:
 
   [[nodiscard]] const Extensions& extensions() const { return extensions_; }
   [[nodiscard]] const std::string& driver_version() const { return driver_version_; }
+  Peers& peers() { return peers_; }
 
   [[nodiscard]] ur_native_handle_t native_handle() const override { return to_native(id_); }
   [[nodiscard]] const char* optimization_option(int level) const override {
@@ -33,11 +36,12 @@ public:
                               bool owned) override;
 
 private:
-  void read_extensions();
+  void read_extensions(uint32_t build);
 
   ze_driver_handle_t id_;
   Extensions extensions_;
   std::string driver_version_;
+  Peers peers_;
 };
 
 } // namespace reprise::level_zero

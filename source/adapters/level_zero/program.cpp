@@ -12,8 +12,9 @@ namespace {
 
 /// OpenCL C, which Intel's driver takes although the specification has no such format.
 const auto format_source = static_cast<ze_module_format_t>(3);
-/// Keeps the functions that the module exports, and lets it import others.
+/// Keeps the functions that the module exports, and lets it import others. Only for SPIR-V.
 constexpr const char* library_option = " -library-compilation";
+constexpr const char* large_allocations_option = " -ze-opt-greater-than-4GB-buffer-required";
 
 /// Reads and destroys the log.
 std::string text_of(ze_module_build_log_handle_t log) {
@@ -101,18 +102,20 @@ ZeProgram::~ZeProgram() {
 
 /// Several units must all be SPIR-V, and are linked into one module.
 ze_module_handle_t ZeProgram::create_module(const Device& device, std::span<const Unit> units) {
-  struct Constants {
+  struct Input {
     std::vector<uint32_t> ids;
     std::vector<const void*> values;
     ze_module_constants_t list;
+    std::string options;
   };
-  std::vector<Constants> storage(units.size());
+  std::vector<Input> storage(units.size());
   std::vector<const ze_module_constants_t*> constants;
   std::vector<const uint8_t*> images;
   std::vector<size_t> sizes;
   std::vector<const char*> options;
+  const bool is_large = ZeDevice::of(device).extensions().large_allocations;
   for (const Unit& unit : units) {
-    Constants& own = storage[constants.size()];
+    Input& own = storage[constants.size()];
     for (const auto& [id, value] : unit.constants) {
       own.ids.push_back(id);
       own.values.push_back(value.data());
@@ -121,7 +124,9 @@ ze_module_handle_t ZeProgram::create_module(const Device& device, std::span<cons
     constants.push_back(own.ids.empty() ? nullptr : &own.list);
     images.push_back(reinterpret_cast<const uint8_t*>(unit.image->data()));
     sizes.push_back(unit.image->size());
-    options.push_back(unit.options.c_str());
+    // The driver joins the options of several units with nothing between them.
+    own.options = unit.options + (is_large ? large_allocations_option : "") + " ";
+    options.push_back(own.options.c_str());
   }
   const bool specialized =
       std::ranges::any_of(constants, [](const auto* list) { return list != nullptr; });
@@ -158,6 +163,8 @@ ze_module_handle_t ZeProgram::create_module(const Device& device, std::span<cons
 ze_module_handle_t ZeProgram::create_cached(const Device& device, std::span<const Unit> units) {
   CachedBuild build;
   build.add(ZeDevice::of(device).compiler_identity());
+  if (ZeDevice::of(device).extensions().large_allocations)
+    build.add_options(large_allocations_option);
   for (const Unit& unit : units) {
     build.add(fmt::format("{} {}", static_cast<int>(unit.format), unit.constants.size()));
     if (unit.format == format_source)
@@ -202,6 +209,7 @@ void ZeProgram::attempt(const Device& device, const std::string& options,
   Target& target = target_of(device);
   target.unit.options = options;
   target.log.clear();
+  target.spirv = nullptr;
   target.status = UR_PROGRAM_BUILD_STATUS_ERROR;
   target.type = UR_PROGRAM_BINARY_TYPE_NONE;
   step(target);
@@ -228,6 +236,20 @@ void ZeProgram::build(const std::vector<Ref<Device>>& devices, const std::string
     });
 }
 
+/// A module made from source exports no function. Its binary holds SPIR-V that does.
+void ZeProgram::compile_source(const Device& device, Target& target) {
+  const std::unique_ptr<_ze_module_handle_t, decltype(ze.zeModuleDestroy)> module(
+      create_module(device, {&target.unit, 1}), ze.zeModuleDestroy);
+  owned_.pop_back();
+  const std::vector<std::byte> binary = binary_of(module.get());
+  const std::span<const std::byte> spirv = intel::spirv_in(binary);
+  if (spirv.empty())
+    fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
+         "the driver of \"{}\" keeps no SPIR-V of source, so it can build source but not link it",
+         device.facts().name);
+  target.spirv = std::make_shared<std::vector<std::byte>>(spirv.begin(), spirv.end());
+}
+
 void ZeProgram::compile(const std::vector<Ref<Device>>& devices, const std::string& options) {
   const std::lock_guard lock(mutex_);
   for (const Ref<Device>& device : devices) {
@@ -235,26 +257,25 @@ void ZeProgram::compile(const std::vector<Ref<Device>>& devices, const std::stri
       fail(UR_RESULT_ERROR_INVALID_OPERATION, "the program has no image to compile for \"{}\"",
            device->facts().name);
     attempt(*device, options, UR_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, [&](Target& target) {
-      if (target.unit.format != format_source)
-        return;
-      // Errors in source belong to this call, so it is built once just to find them.
-      Unit trial = target.unit;
-      trial.options += library_option;
-      ze.zeModuleDestroy(create_module(*device, {&trial, 1}));
-      owned_.pop_back();
+      if (target.unit.format == format_source)
+        compile_source(*device, target);
     });
   }
 }
 
 ZeProgram::Unit ZeProgram::unit_to_link(const Device& device) {
   const std::lock_guard lock(mutex_);
-  const Target& target = target_of(device);
+  Target& target = target_of(device);
   if (!target.unit.image || (target.status != UR_PROGRAM_BUILD_STATUS_SUCCESS &&
                              target.unit.format != ZE_MODULE_FORMAT_NATIVE))
     fail(UR_RESULT_ERROR_INVALID_OPERATION,
          "a program to link is neither a binary nor compiled for device \"{}\"",
          device.facts().name);
-  return target.unit;
+  if (target.unit.format != format_source)
+    return target.unit;
+  if (!target.spirv)
+    compile_source(device, target);
+  return {ZE_MODULE_FORMAT_IL_SPIRV, target.spirv, target.unit.options};
 }
 
 void ZeProgram::link(std::span<Program* const> parts, const std::string& options) {
@@ -288,24 +309,37 @@ const ZeProgram::Target& ZeProgram::executable(const Device* device) {
   return *found;
 }
 
+std::vector<intel::Parameter> ZeProgram::parameters_of(ze_module_handle_t module,
+                                                       std::string_view kernel) {
+  auto all = signatures_.find(module);
+  if (all == signatures_.end())
+    all = signatures_.emplace(module, intel::signatures_in(binary_of(module))).first;
+  const auto found = all->second.find(kernel);
+  return found == all->second.end() ? std::vector<intel::Parameter>{} : found->second;
+}
+
 Ref<Kernel> ZeProgram::create_kernel(const char* name) {
   const std::lock_guard lock(mutex_);
   executable();
   std::vector<ze_kernel_handle_t> ids(targets_.size());
+  std::vector<intel::Parameter> parameters;
   try {
     for (size_t device = 0; device < ids.size(); ++device) {
       const std::vector<ze_module_handle_t>& modules = targets_[device].modules;
       if (!targets_[device].runs())
         continue;
       ze_module_handle_t holder = modules.size() > 1 ? module_with(modules, name) : nullptr;
+      holder = holder ? holder : modules[0];
       const ze_kernel_desc_t description{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, name};
       ze_kernel_handle_t id = nullptr;
-      const ze_result_t status = ze.zeKernelCreate(holder ? holder : modules[0], &description, &id);
+      const ze_result_t status = ze.zeKernelCreate(holder, &description, &id);
       if (status != ZE_RESULT_SUCCESS)
         fail_call(status, "zeKernelCreate", fmt::format("the kernel's name is \"{}\"", name));
       ids[device] = id;
+      if (parameters.empty())
+        parameters = parameters_of(holder, name);
     }
-    return make_ref<ZeKernel>(*this, name, ids, true, false);
+    return make_ref<ZeKernel>(*this, name, ids, std::move(parameters), true, false);
   } catch (...) {
     for (ze_kernel_handle_t id : ids)
       if (id)
@@ -322,7 +356,8 @@ Ref<Kernel> ZeProgram::wrap_kernel(ze_kernel_handle_t id, bool owned) {
   const std::lock_guard lock(mutex_);
   std::vector<ze_kernel_handle_t> ids(targets_.size());
   ids[&executable() - targets_.data()] = id;
-  return make_ref<ZeKernel>(*this, name.data(), ids, owned, true);
+  return make_ref<ZeKernel>(*this, name.data(), ids,
+                            parameters_of(executable().modules[0], name.data()), owned, true);
 }
 
 std::vector<std::byte> ZeProgram::il() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/intel/zebin.hpp"
 #include "adapters/level_zero/context.hpp"
 #include "core/program.hpp"
 
@@ -8,7 +9,7 @@
 namespace reprise::level_zero {
 
 /// Level Zero builds a module for one device in one step, so a program keeps its image, and
-/// compiling only notes the options for the link. Thread-safe.
+/// compiling SPIR-V only notes the options for the link. Thread-safe.
 class ZeProgram final : public Program {
 public:
   ZeProgram(ZeContext& context, const ProgramInput& input);
@@ -50,6 +51,8 @@ private:
     std::string log;
     /// Several after a dynamic link.
     std::vector<ze_module_handle_t> modules;
+    /// What source was compiled to, for a link.
+    std::shared_ptr<const std::vector<std::byte>> spirv;
 
     [[nodiscard]] bool runs() const { return type == UR_PROGRAM_BINARY_TYPE_EXECUTABLE; }
   };
@@ -61,6 +64,9 @@ private:
   ze_module_handle_t create_cached(const Device& device, std::span<const Unit> units);
   void resolve_imports(Target& target);
   Unit unit_to_link(const Device& device);
+  void compile_source(const Device& device, Target& target);
+  /// Empty unless the module's binary describes the kernel.
+  std::vector<intel::Parameter> parameters_of(ze_module_handle_t module, std::string_view kernel);
 
   Target& target_of(const Device& device) { return targets_[context().index_of(device)]; }
   /// Refuses a program that is not built.
@@ -71,6 +77,8 @@ private:
   std::vector<Target> targets_;
   /// Kernels of an earlier build still need theirs, so all modules last as long as the program.
   std::vector<ze_module_handle_t> owned_;
+  /// Read when a module's first kernel is made.
+  std::map<ze_module_handle_t, intel::Signatures> signatures_;
 };
 
 } // namespace reprise::level_zero

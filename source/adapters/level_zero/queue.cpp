@@ -30,8 +30,7 @@ Ref<Queue> ZeContext::import_queue(ur_native_handle_t native, Device* device, bo
 }
 
 std::unique_ptr<Event> ZeQueue::create_event() {
-  return std::make_unique<ZeEvent>(resources_, stream_,
-                                   profiling() ? EventKind::timed : EventKind::plain);
+  return std::make_unique<ZeEvent>(resources_, stream_, event_kind_);
 }
 
 /// Calls `command` with the driver's events for `sync`, less the waits that are already met.
@@ -51,6 +50,7 @@ void ZeQueue::append(const Sync& sync, Command command) {
 
 void ZeQueue::run(ze_command_list_handle_t list, const Sync& sync) {
   append(sync, [&](const Order& order) {
+    stream_.note_output();
     ZE_CALL(zeCommandListImmediateAppendCommandListsExp, stream_.list(), 1, &list, order.signal,
             order.count, order.waits);
   });
@@ -87,7 +87,11 @@ void ZeQueue::encode(const RectCopy& copy, const Sync& sync) {
 
 void ZeQueue::encode(const Fill& fill, const Sync& sync) {
   const FillSeed seed(resources_, ZeDevice::of(device()), fill);
-  append(sync, [&](const Order& order) { encoder_.encode(fill, seed, order); });
+  append(sync, [&](const Order& order) {
+    if (fill.pattern.size() > 1)
+      stream_.note_output();
+    encoder_.encode(fill, seed, order);
+  });
 }
 
 void ZeQueue::encode(const Hint& hint, const Sync& sync) {
@@ -98,12 +102,14 @@ void ZeQueue::encode(const Hint& hint, const Sync& sync) {
 }
 
 std::shared_ptr<void> ZeQueue::hold(Event* signal) {
-  ze_event_handle_t id = resources_.take_event(EventKind::plain);
+  ze_event_handle_t id = resources_.take_event(EventKind::gate);
+  resources_.count_hold(1);
   const std::shared_ptr<void> gate(id, [id, resources = Ref<Resources>(&resources_)](void*) {
+    resources->count_hold(-1);
     // Nothing else would ever let the queue go, so a lack of memory is waited out.
     while (lacks_memory(ze.zeEventHostSignal(id)))
       std::this_thread::yield();
-    resources->retire_lazily(Resources::PooledEvent{id, EventKind::plain});
+    resources->retire_lazily(Resources::PooledEvent{id, EventKind::gate});
   });
   append({{}, signal}, [&](const Order& order) {
     encoder_.encode(Marker{}, {order.signal, 1, &id});
@@ -121,7 +127,17 @@ void ZeQueue::unmap(Buffer& buffer, void* mapped, const Sync& sync) {
 }
 
 void ZeQueue::finish() {
-  check(stream_.synchronize(forever), "zeCommandListHostSynchronize");
+  if (!stream_.is_settled()) {
+    // A failure's clean-up finishes the queue, so that must work without an event too.
+    Resources::PooledEvent end{nullptr, EventKind::plain};
+    try_quietly([&] { end.id = resources_.take_event(end.kind); });
+    const auto [status, used_event] = stream_.finish(end.id);
+    if (used_event)
+      resources_.retire_lazily(end);
+    else if (end.id)
+      resources_.put_back(end);
+    check(status, used_event ? "zeEventHostSynchronize" : "zeCommandListHostSynchronize");
+  }
   stream_.report_failure();
 }
 

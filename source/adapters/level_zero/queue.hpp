@@ -17,6 +17,8 @@ public:
   static ZeQueue& of(Queue& queue) { return static_cast<ZeQueue&>(queue); }
 
   Stream& stream() { return stream_; }
+  /// Lets commands wait for this queue's events before they are submitted. It has made none yet.
+  void make_gates() { event_kind_ = EventKind::gate; }
   /// Submits a regular list that is closed and idle.
   void run(ze_command_list_handle_t list, const Sync& sync);
   /// Has `command` make one append to the queue's list.
@@ -47,6 +49,7 @@ private:
   Resources& resources_;
   Stream& stream_;
   Encoder encoder_;
+  EventKind event_kind_ = profiling() ? EventKind::timed : EventKind::plain;
 };
 
 } // namespace reprise::level_zero

@@ -16,18 +16,20 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-/// How long an allocation that found no memory waits for retired memory before it fails. The work
-/// that holds that memory may itself be waiting for the caller.
+/// How long an allocation that found no memory waits for retired memory, if the work that holds
+/// that memory may itself be waiting for the caller.
 constexpr std::chrono::seconds patience{2};
 
 } // namespace
 
 Resources::Resources(ze_context_handle_t context, bool owned,
-                     const std::vector<ze_device_handle_t>& devices)
-    : context_(context), owned_(owned), events_{{{context, devices, EventKind::plain},
-                                                 {context, devices, EventKind::timed},
-                                                 {context, devices, EventKind::edge}}},
-      memory_(context) {
+                     const std::vector<ze_device_handle_t>& devices, bool large_allocations)
+    : context_(context), devices_(devices),
+      owned_(owned), events_{{{context, devices, EventKind::plain},
+                              {context, devices, EventKind::timed},
+                              {context, devices, EventKind::edge},
+                              {context, devices, EventKind::gate}}},
+      memory_(context, large_allocations) {
   open_.items.reserve(cleanup_headroom);
   sealed_.items.reserve(cleanup_headroom);
 }
@@ -63,24 +65,45 @@ void Resources::put_back(const PooledEvent& event) noexcept {
 void* Resources::allocate(const MemoryRequest& request) {
   std::unique_lock lock(mutex_);
   if (memory_.has_room(request))
-    return memory_.allocate(request);
+    return memory_.allocate(request, address_epoch());
   collect();
-  try {
-    return memory_.allocate(request);
-  } catch (const Error& error) {
-    if (error.code() != UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY &&
-        error.code() != UR_RESULT_ERROR_OUT_OF_HOST_MEMORY)
-      throw;
-  }
   const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (!collect() && std::chrono::steady_clock::now() < deadline) {
-    lock.unlock();
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    lock.lock();
+  const auto can_wait = [&] {
+    return has_retired_memory() &&
+           (!may_wait_for_host() || std::chrono::steady_clock::now() < deadline);
+  };
+  for (bool is_last = false;;) {
+    try {
+      return memory_.allocate(request, address_epoch());
+    } catch (const Error& error) {
+      if (is_last || (error.code() != UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY &&
+                      error.code() != UR_RESULT_ERROR_OUT_OF_HOST_MEMORY))
+        throw;
+    }
+    for (const uint64_t epoch = address_epoch(); epoch == address_epoch() && can_wait();) {
+      lock.unlock();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      lock.lock();
+      collect();
+    }
+    is_last = !can_wait();
+    memory_.trim(vacancies_);
   }
-  memory_.trim();
-  end_address_epoch(AddressRange::everything());
-  return memory_.allocate(request);
+}
+
+bool Resources::has_retired_memory() const {
+  const auto is_memory = [](const Garbage& item) {
+    return std::holds_alternative<Allocated>(item);
+  };
+  return std::ranges::any_of(sealed_.items, is_memory) ||
+         std::ranges::any_of(open_.items, is_memory);
+}
+
+/// The application can append a wait of its own to a list that it has the handle of.
+bool Resources::may_wait_for_host() const {
+  return holds_ > 0 || std::ranges::any_of(streams_, [](const Tracked& tracked) {
+           return tracked.stream->is_exposed();
+         });
 }
 
 bool Resources::allocated(const void* memory) {
@@ -88,19 +111,17 @@ bool Resources::allocated(const void* memory) {
   return memory_.holds(memory);
 }
 
-Vacancies Resources::vacancies() {
+void Resources::set_peer(const PeerLink& link, bool enabled) {
   const std::lock_guard lock(mutex_);
-  return vacancies_;
+  if (std::ranges::find(devices_, link.reader) != devices_.end())
+    memory_.set_peer(link, enabled);
 }
 
-void Resources::note_unmapped(AddressRange range) {
+bool Resources::was_vacated(const void* address, uint64_t since) {
+  if (!vacancies_.cover(address, since))
+    return false;
   const std::lock_guard lock(mutex_);
-  end_address_epoch(range);
-}
-
-void Resources::end_address_epoch(AddressRange vacated) noexcept {
-  vacancies_.add(vacated);
-  address_epoch_.store(vacancies_.epoch(), std::memory_order_relaxed);
+  return !memory_.has_held(address, since);
 }
 
 void Resources::retire(Garbage garbage) noexcept {
@@ -205,7 +226,7 @@ void Resources::dispose(const Garbage& garbage) noexcept {
                  },
                  [&](const Allocated& allocated) {
                    if (const AddressRange vacated = memory_.free(allocated.memory); vacated.size)
-                     end_address_epoch(vacated);
+                     vacancies_.add(vacated);
                  },
                  [](ze_event_handle_t event) { ze.zeEventDestroy(event); },
                  [](ze_command_list_handle_t list) { ze.zeCommandListDestroy(list); },

@@ -31,8 +31,8 @@ public:
   using Garbage = std::variant<PooledEvent, Allocated, ze_event_handle_t, ze_command_list_handle_t,
                                ze_kernel_handle_t, ze_module_handle_t, std::shared_ptr<void>>;
 
-  Resources(ze_context_handle_t context, bool owned,
-            const std::vector<ze_device_handle_t>& devices);
+  Resources(ze_context_handle_t context, bool owned, const std::vector<ze_device_handle_t>& devices,
+            bool large_allocations);
 
   [[nodiscard]] ze_context_handle_t context() const { return context_; }
 
@@ -48,13 +48,15 @@ public:
 
   void* allocate(const MemoryRequest& request);
   [[nodiscard]] bool allocated(const void* memory);
-  /// Changes whenever an address may have come to mean other memory. The driver ties a kernel's
-  /// pointer argument to the allocation that it had when it was set.
-  [[nodiscard]] uint64_t address_epoch() const {
-    return address_epoch_.load(std::memory_order_relaxed);
-  }
-  [[nodiscard]] Vacancies vacancies();
-  void note_unmapped(AddressRange range);
+  /// Ignores a link whose reader is not a device of the context.
+  void set_peer(const PeerLink& link, bool enabled);
+  /// Changes whenever an address may have come to mean other memory.
+  [[nodiscard]] uint64_t address_epoch() const { return vacancies_.epoch(); }
+  /// Whether `address` may mean other memory than it did in epoch `since`, or none.
+  [[nodiscard]] bool was_vacated(const void* address, uint64_t since);
+  void note_unmapped(AddressRange range) { vacancies_.add(range); }
+  /// Counts the events that work may wait for and that the host has yet to signal.
+  void count_hold(int change) noexcept { holds_ += change; }
 
   /// Objects go in the order of retirement, as soon as they can.
   void retire(Garbage garbage) noexcept;
@@ -84,20 +86,22 @@ private:
   void watch();
   bool collect_or_watch() noexcept;
   void dispose(const Garbage& garbage) noexcept;
-  void end_address_epoch(AddressRange vacated) noexcept;
+  [[nodiscard]] bool has_retired_memory() const;
+  [[nodiscard]] bool may_wait_for_host() const;
   EventPool& pool(EventKind kind) { return events_[static_cast<size_t>(kind)]; }
 
   ze_context_handle_t context_;
-  std::atomic<uint64_t> address_epoch_{0};
+  std::vector<ze_device_handle_t> devices_;
+  intel::Vacancies vacancies_;
+  std::atomic<int64_t> holds_{0};
 
   std::mutex mutex_;
   bool owned_;
   bool shutting_down_ = false;
   bool watched_ = false;
   std::vector<Tracked> streams_;
-  std::array<EventPool, 3> events_;
+  std::array<EventPool, 4> events_;
   MemoryPool memory_;
-  Vacancies vacancies_;
   /// New garbage gathers in `open_` while `sealed_` waits for the streams.
   Batch open_, sealed_;
 };

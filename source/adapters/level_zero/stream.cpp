@@ -3,8 +3,16 @@
 #include <utility>
 
 namespace reprise::level_zero {
+namespace {
+
+/// The longest that a wait keeps other threads from appending, in nanoseconds.
+constexpr uint64_t longest_turn = 1'000'000;
+
+} // namespace
 
 Stream::~Stream() {
+  if (synchronized_ != submitted_)
+    synchronize_locked(longest_turn);
   if (owned_)
     ze.zeCommandListDestroy(list_);
 }
@@ -21,14 +29,49 @@ void Stream::advance(uint64_t number) {
   }
 }
 
-ze_result_t Stream::synchronize(uint64_t timeout) {
-  const uint64_t last = submitted_.load(std::memory_order_acquire);
-  if (!exposed_ && has_passed(last))
+ze_result_t Stream::synchronize_locked(uint64_t timeout) {
+  if (is_settled())
     return ZE_RESULT_SUCCESS;
   const ze_result_t status = ze.zeCommandListHostSynchronize(list_, timeout);
-  if (status == ZE_RESULT_SUCCESS)
-    advance(last);
+  if (status == ZE_RESULT_SUCCESS) {
+    advance(submitted_);
+    synchronized_ = submitted_.load();
+    holds_output_ = false;
+  }
   return status;
+}
+
+ze_result_t Stream::synchronize(uint64_t timeout) {
+  const std::lock_guard lock(mutex_);
+  return synchronize_locked(timeout);
+}
+
+Stream::Finished Stream::finish(ze_event_handle_t end) {
+  std::unique_lock lock(mutex_);
+  ze_result_t status = synchronize_locked(longest_turn);
+  if (status != ZE_RESULT_NOT_READY)
+    return {status, false};
+  if (!end || ze.zeCommandListAppendBarrier(list_, end, 0, nullptr) != ZE_RESULT_SUCCESS)
+    return {synchronize_locked(forever), false};
+  const uint64_t last = submitted_;
+  lock.unlock();
+
+  status = ze.zeEventHostSynchronize(end, forever);
+  if (status != ZE_RESULT_SUCCESS)
+    return {status, true};
+  advance(last);
+  lock.lock();
+  if (has_passed(submitted_))
+    synchronize_locked(longest_turn);
+  return {status, true};
+}
+
+void Stream::flush_output() noexcept {
+  if (!holds_output_.load(std::memory_order_relaxed))
+    return;
+  const std::lock_guard lock(mutex_);
+  if (has_passed(submitted_))
+    synchronize_locked(longest_turn);
 }
 
 uint64_t Stream::mark() {
@@ -46,7 +89,7 @@ bool Stream::poll(uint64_t number) {
     if (has_passed(number))
       return true;
   }
-  const ze_result_t status = synchronize(0);
+  const ze_result_t status = synchronize_locked(0);
   // Nothing runs any more on a lost device, or after the loader has shut down.
   const bool over = status == ZE_RESULT_SUCCESS || status == ZE_RESULT_ERROR_DEVICE_LOST ||
                     status == ZE_RESULT_ERROR_UNINITIALIZED;

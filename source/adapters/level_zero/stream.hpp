@@ -9,6 +9,10 @@ namespace reprise::level_zero {
 
 /// An immediate command list, and how far it has got. Commands are numbered from 1, so that
 /// learning of one completion costs no driver call for the earlier ones. Thread-safe.
+///
+/// When Intel's driver finds the list idle in zeCommandListHostSynchronize, it prints what kernels
+/// wrote and takes back the patterns of fills. It holds no lock against an append meanwhile. A wait
+/// for an event prints only for the launch that signals it.
 class Stream {
 public:
   enum class Kind {
@@ -30,6 +34,7 @@ public:
   [[nodiscard]] ze_event_handle_t fence() const { return fence_; }
   /// From now on the list may hold commands that were not counted.
   void expose() { exposed_ = true; }
+  [[nodiscard]] bool is_exposed() const { return exposed_; }
 
   /// Runs `command`, which appends to list(), and gives its number.
   template <class Command>
@@ -52,13 +57,26 @@ public:
       advance(number);
   }
 
-  /// Waits for everything appended so far, for at most `timeout` nanoseconds. Holds no lock.
+  /// Call it inside append(), for a command that leaves more to do than a wait for its event does.
+  void note_output() { holds_output_.store(true, std::memory_order_relaxed); }
+  /// Lets the driver do that, if all commands are known to be complete.
+  void flush_output() noexcept;
+  /// Whether a wait would have nothing to ask of the driver.
+  [[nodiscard]] bool is_settled() const { return !exposed_ && synchronized_ == submitted_; }
+
+  /// Waits for everything appended so far, for at most `timeout` nanoseconds. Appends wait too.
   ze_result_t synchronize(uint64_t timeout);
+  struct Finished {
+    ze_result_t status;
+    bool used_event;
+  };
+  /// Waits with no limit. A long wait is for `end`, an unsignalled event, so that appends go on.
+  Finished finish(ze_event_handle_t end);
 
   /// A number that covers everything in the list now, the application's own commands too.
   uint64_t mark();
-  /// Whether all commands up to `number` are complete. It never blocks. A list that is never idle
-  /// gets a barrier before its next command, so that a later call can tell.
+  /// Whether all commands up to `number` are complete. It waits for no work. A list that is never
+  /// idle gets a barrier before its next command, so that a later call can tell.
   bool poll(uint64_t number);
 
   /// Keeps the failure of work that was submitted after its call had returned.
@@ -76,6 +94,7 @@ private:
   };
 
   void append_barrier();
+  ze_result_t synchronize_locked(uint64_t timeout);
   void advance(uint64_t number);
 
   ze_command_list_handle_t list_;
@@ -83,7 +102,10 @@ private:
   Kind kind_;
   ze_event_handle_t fence_;
   std::atomic<bool> exposed_;
+  std::atomic<bool> holds_output_{false};
   std::atomic<uint64_t> submitted_{0}, completed_{0};
+  /// The last command before the driver last found the list idle.
+  std::atomic<uint64_t> synchronized_{0};
   std::atomic<ze_result_t> failure_{ZE_RESULT_SUCCESS};
 
   std::mutex mutex_;

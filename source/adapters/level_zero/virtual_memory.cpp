@@ -1,4 +1,7 @@
 #include "adapters/level_zero/context.hpp"
+#include "base/cleanup.hpp"
+
+#include <algorithm>
 
 namespace reprise::level_zero {
 namespace {
@@ -22,17 +25,50 @@ public:
   std::shared_ptr<std::remove_pointer_t<ze_physical_mem_handle_t>> pages;
 };
 
-} // namespace
-
-void Mappings::add(const void* start, std::shared_ptr<void> pages) {
-  const std::lock_guard lock(mutex_);
-  by_start_[start] = std::move(pages);
+ze_result_t map_in_driver(Context& context, const void* start, const Mappings::Mapping& mapping) {
+  return ze.zeVirtualMemMap(id_of(context), start, mapping.size, mapping.pages.get(),
+                            mapping.offset, mapping.access);
 }
 
-void Mappings::remove(const void* start, size_t size) {
-  const std::lock_guard lock(mutex_);
-  by_start_.erase(by_start_.lower_bound(start),
-                  by_start_.lower_bound(static_cast<const std::byte*>(start) + size));
+/// Older releases of Intel's driver ignore the offset, and so accept one that is past the memory.
+bool takes_offsets(Context& context, const void* start, Mappings::Mapping mapping, size_t past) {
+  mapping.offset = past;
+  const ze_result_t status = map_in_driver(context, start, mapping);
+  if (status == ZE_RESULT_SUCCESS)
+    ZE_CALL(zeVirtualMemUnmap, id_of(context), start, mapping.size);
+  return status != ZE_RESULT_SUCCESS;
+}
+
+/// Refuses a range that is not reserved.
+void check_reserved(Context& context, const void* start, size_t size) {
+  ze_memory_access_attribute_t access{};
+  size_t alike = 0;
+  const ze_result_t status =
+      ze.zeVirtualMemGetAccessAttribute(id_of(context), start, size, &access, &alike);
+  if (status == ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    fail(UR_RESULT_ERROR_INVALID_VALUE, "the {} bytes at {} are not reserved", size, start);
+  check(status, "zeVirtualMemGetAccessAttribute");
+}
+
+} // namespace
+
+Mappings::Table::iterator Mappings::around(const std::byte* address) {
+  auto next = by_start.upper_bound(address);
+  if (next == by_start.begin())
+    return by_start.end();
+  --next;
+  return AddressRange::of(next->first, next->second.size).holds(address) ? next : by_start.end();
+}
+
+std::pair<Mappings::Table::iterator, Mappings::Table::iterator> Mappings::within(const void* start,
+                                                                                 size_t size) {
+  const auto* first = static_cast<const std::byte*>(start);
+  for (const std::byte* edge : {first, first + size})
+    if (const auto cut = around(edge); cut != by_start.end() && cut->first != edge)
+      fail(UR_RESULT_ERROR_INVALID_VALUE,
+           "the {} bytes at {} hold only a part of the mapping of {} bytes at {}", size, start,
+           cut->second.size, static_cast<const void*>(cut->first));
+  return {by_start.lower_bound(first), by_start.lower_bound(first + size)};
 }
 
 size_t ZeVirtualMemory::granularity(Context& context, bool /*recommended*/) {
@@ -55,43 +91,92 @@ void* ZeVirtualMemory::reserve(Context& context, const void* hint, size_t size) 
 }
 
 void ZeVirtualMemory::free(Context& context, const void* start, size_t size) {
+  unmap(context, start, size);
   ZE_CALL(zeVirtualMemFree, id_of(context), start, size);
 }
 
 void ZeVirtualMemory::map(Context& context, const void* start, size_t size, PhysicalMemory& memory,
                           size_t offset) {
-  const auto& pages = static_cast<ZePhysicalMemory&>(memory).pages;
-  const ze_result_t status = ze.zeVirtualMemMap(id_of(context), start, size, pages.get(), offset,
-                                                ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE);
-  if (status == ZE_RESULT_ERROR_INVALID_ARGUMENT)
-    fail(UR_RESULT_ERROR_INVALID_VALUE, "the {} bytes at {} are not reserved, or mapped already",
-         size, start);
-  check(status, "zeVirtualMemMap");
-  ZeContext::of(context).mappings().add(start, pages);
+  check_reserved(context, start, size);
+  Mappings& mappings = ZeContext::of(context).mappings();
+  const std::lock_guard lock(mappings.mutex);
+  if (const auto [first, last] = mappings.within(start, size); first != last)
+    fail(UR_RESULT_ERROR_INVALID_VALUE, "some of the {} bytes at {} are mapped already", size,
+         start);
+  const Mappings::Mapping mapping{size, static_cast<ZePhysicalMemory&>(memory).pages, offset,
+                                  ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE};
+  if (offset != 0 && !mappings.takes_offsets &&
+      !takes_offsets(context, start, mapping, memory.size()))
+    fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
+         "the offset is {}; this release of the driver maps physical memory only from its start",
+         offset);
+  const auto entry = mappings.by_start.emplace(static_cast<const std::byte*>(start), mapping).first;
+  undo_on_failure([&] { check(map_in_driver(context, start, mapping), "zeVirtualMemMap"); },
+                  [&] { mappings.by_start.erase(entry); });
+  mappings.takes_offsets = mappings.takes_offsets || offset != 0;
 }
 
 void ZeVirtualMemory::unmap(Context& context, const void* start, size_t size) {
+  check_reserved(context, start, size);
   ZeContext& owner = ZeContext::of(context);
+  Mappings& mappings = owner.mappings();
+  std::unique_lock lock(mappings.mutex);
+  if (const auto [first, last] = mappings.within(start, size); first == last)
+    return;
   // The addresses may be mapped again at once, so this cannot be put off as a free is.
+  lock.unlock();
   owner.resources().wait_for_work();
-  ZE_CALL(zeVirtualMemUnmap, owner.id(), start, size);
-  owner.mappings().remove(start, size);
-  owner.resources().note_unmapped(AddressRange::of(start, size));
+  lock.lock();
+  for (auto [next, last] = mappings.within(start, size); next != last;) {
+    ZE_CALL(zeVirtualMemUnmap, owner.id(), next->first, next->second.size);
+    owner.resources().note_unmapped(AddressRange::of(next->first, next->second.size));
+    next = mappings.by_start.erase(next);
+  }
 }
 
 void ZeVirtualMemory::set_access(Context& context, const void* start, size_t size,
-                                 ur_virtual_mem_access_flags_t access) {
-  ZE_CALL(zeVirtualMemSetAccessAttribute, id_of(context), start, size,
-          access & UR_VIRTUAL_MEM_ACCESS_FLAG_READ_WRITE  ? ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE
-          : access & UR_VIRTUAL_MEM_ACCESS_FLAG_READ_ONLY ? ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY
-                                                          : ZE_MEMORY_ACCESS_ATTRIBUTE_NONE);
+                                 ur_virtual_mem_access_flags_t flags) {
+  check_reserved(context, start, size);
+  const ze_memory_access_attribute_t access =
+      flags & UR_VIRTUAL_MEM_ACCESS_FLAG_READ_WRITE  ? ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE
+      : flags & UR_VIRTUAL_MEM_ACCESS_FLAG_READ_ONLY ? ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY
+                                                     : ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
+  ZeContext& owner = ZeContext::of(context);
+  Mappings& mappings = owner.mappings();
+  std::unique_lock lock(mappings.mutex);
+  // For a moment the pages are not there.
+  if (const auto [first, last] = mappings.within(start, size);
+      std::any_of(first, last, [&](const auto& entry) {
+        return entry.second.access != access && !entry.second.is_new;
+      })) {
+    lock.unlock();
+    owner.resources().wait_for_work();
+    lock.lock();
+  }
+  for (auto [next, last] = mappings.within(start, size); next != last; ++next) {
+    auto& [address, mapping] = *next;
+    mapping.is_new = false;
+    if (mapping.access == access)
+      continue;
+    ZE_CALL(zeVirtualMemUnmap, owner.id(), address, mapping.size);
+    owner.resources().note_unmapped(AddressRange::of(address, mapping.size));
+    const ze_memory_access_attribute_t old = std::exchange(mapping.access, access);
+    if (const ze_result_t status = map_in_driver(context, address, mapping)) {
+      mapping.access = old;
+      if (map_in_driver(context, address, mapping) != ZE_RESULT_SUCCESS)
+        mappings.by_start.erase(next);
+      fail_call(status, "zeVirtualMemMap");
+    }
+  }
 }
 
 ur_virtual_mem_access_flags_t ZeVirtualMemory::access(Context& context, const void* start) {
-  ze_memory_access_attribute_t access{};
-  size_t alike = 0;
-  ZE_CALL(zeVirtualMemGetAccessAttribute, id_of(context), start, granularity(context, false),
-          &access, &alike);
+  check_reserved(context, start, granularity(context, false));
+  Mappings& mappings = ZeContext::of(context).mappings();
+  const std::lock_guard lock(mappings.mutex);
+  const auto found = mappings.around(static_cast<const std::byte*>(start));
+  const ze_memory_access_attribute_t access =
+      found == mappings.by_start.end() ? ZE_MEMORY_ACCESS_ATTRIBUTE_NONE : found->second.access;
   return access == ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE  ? UR_VIRTUAL_MEM_ACCESS_FLAG_READ_WRITE
          : access == ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY ? UR_VIRTUAL_MEM_ACCESS_FLAG_READ_ONLY
                                                          : UR_VIRTUAL_MEM_ACCESS_FLAG_NONE;

@@ -1,22 +1,36 @@
 #pragma once
 
+#include "adapters/level_zero/driver.hpp"
 #include "core/virtual_memory.hpp"
 
 #include <map>
 
 namespace reprise::level_zero {
 
-/// The physical memory behind a context's mapped ranges. The driver would destroy it under a
-/// mapping, so each mapping shares its ownership. Thread-safe.
-class Mappings {
-public:
-  void add(const void* start, std::shared_ptr<void> pages);
-  /// Drops the mappings that start in the range.
-  void remove(const void* start, size_t size);
+/// A context's mapped ranges. Intel's driver keeps one access for a whole reservation, unmaps only
+/// the mapping at a range's start, and forgets a mapping's offset when its access changes. So each
+/// mapping is handled by itself, from this record.
+struct Mappings {
+  struct Mapping {
+    size_t size;
+    /// The driver would destroy the physical memory under a mapping, so that shares its ownership.
+    std::shared_ptr<_ze_physical_mem_handle_t> pages;
+    size_t offset;
+    ze_memory_access_attribute_t access;
+    /// The call that made it has yet to set its access, so no work can have used it.
+    bool is_new = true;
+  };
+  using Table = std::map<const std::byte*, Mapping>;
 
-private:
-  std::mutex mutex_;
-  std::map<const void*, std::shared_ptr<void>> by_start_;
+  /// The first mapping in a range, and the first past it. Refuses a range that cuts one.
+  std::pair<Table::iterator, Table::iterator> within(const void* start, size_t size);
+  /// The one that holds `address`, or the end.
+  Table::iterator around(const std::byte* address);
+
+  std::mutex mutex;
+  Table by_start;
+  /// The driver has been seen to heed an offset into physical memory.
+  bool takes_offsets = false;
 };
 
 class ZeVirtualMemory final : public VirtualMemory {

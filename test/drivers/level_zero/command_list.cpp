@@ -2,6 +2,7 @@
 #include "level_zero/command_list.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sim::level_zero {
 namespace {
@@ -121,7 +122,11 @@ Command CommandList::make_command(ze_event_handle_t signal, uint32_t wait_count,
     const auto& waited = command.waits.emplace_back(usable(event));
     require(waited != command.signal || waited->pool->counter_based,
             "the command waits for its own signal event");
+    require(!waited->is_tied || waited->flag->raised() || !waited->flag->raisers().empty(),
+            "the event is tied to a counter, and nothing has been submitted to signal it");
   }
+  if (signal && immediate && in_order)
+    command.signal->is_tied = true;
   if (immediate) {
     context->check_alive();
     require_unused_signal(command);
@@ -129,9 +134,21 @@ Command CommandList::make_command(ze_event_handle_t signal, uint32_t wait_count,
   return command;
 }
 
+void CommandList::note_append(const Command& command) {
+  ++appends;
+  if (command.kernel && command.kernel->module->prints) {
+    ++held_output;
+    ++driver().held_output;
+  }
+}
+
 void append(const std::shared_ptr<CommandList>& list, Command command) {
+  require(!list->is_mutable || !command.kernel || !command.kernel->module->has_calls,
+          "a mutable list takes no kernel with implicit arguments",
+          ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
   const auto shared = std::make_shared<Command>(std::move(command));
   if (list->immediate) {
+    list->note_append(*shared);
     list->stream.issue(shared, list);
     list->finish_submission();
     return;
@@ -194,7 +211,16 @@ ENTRY(CommandList, Reset, ze_command_list_handle_t handle) {
 
 ENTRY(CommandList, HostSynchronize, ze_command_list_handle_t handle, uint64_t timeout) {
   const auto list = get_immediate(handle);
-  synchronize(list->context, list->stream.tail(), timeout);
+  const TaskRef tail = list->stream.tail();
+  const uint64_t appends = list->appends;
+  synchronize(list->context, tail, timeout);
+  if (!is_complete(tail))
+    return;
+  // Intel's driver now empties lists that an append adds to, and holds no lock.
+  if (list->appends != appends)
+    list->context->fault = "a thread appended to a list while another synchronized it";
+  list->context->check_alive();
+  driver().held_output -= std::exchange(list->held_output, 0);
 }
 
 EXP_ENTRY(CommandList, ImmediateAppendCommandLists, ze_command_list_handle_t handle, uint32_t count,
@@ -209,12 +235,16 @@ EXP_ENTRY(CommandList, ImmediateAppendCommandLists, ze_command_list_handle_t han
   end->signal = std::move(start->signal);
 
   Stream& stream = immediate->stream;
-  stream.issue(start, immediate);
+  Stream apart;
+  Stream& runner = driver().build >= first_build_to_order_lists ? stream : apart;
+  runner.issue(start, immediate);
   std::vector<TaskRef> tasks;
   for (const auto& list : lists) {
     if (immediate->in_order && !tasks.empty())
-      stream.issue(std::make_shared<Command>(), immediate, tasks);
-    stream.execute(list, tasks);
+      runner.issue(std::make_shared<Command>(), immediate, tasks);
+    runner.execute(list, tasks);
+    for (const auto& command : list->commands)
+      immediate->note_append(*command);
   }
   stream.issue(end, immediate, tasks);
   immediate->finish_submission();

@@ -81,10 +81,17 @@ struct CommandList : Submitter {
   std::vector<std::shared_ptr<Command>> commands;
   /// A command's id is its index here plus one.
   std::vector<Mutability> mutables;
+  /// Of an immediate list: its commands so far, and its share of Driver::held_output.
+  uint64_t appends = 0;
+  size_t held_output = 0;
 
   // These refuse an object that this list cannot use.
   [[nodiscard]] std::shared_ptr<Event> usable(ze_event_handle_t handle) const;
   [[nodiscard]] std::shared_ptr<Kernel> usable(ze_kernel_handle_t handle) const;
+
+  /// Notes a command that this immediate list runs. Intel's driver prints a kernel's output when
+  /// the list is synchronized. Its way of printing for a launch's own event is not simulated.
+  void note_append(const Command& command);
 
   /// Starts a command for this list, which must be open.
   [[nodiscard]] Command make_command(ze_event_handle_t signal, uint32_t wait_count,

@@ -83,7 +83,7 @@ ENTRY(Device, GetProperties, ze_device_handle_t handle, ze_device_properties_t* 
     result.subdeviceId = device.sub_device;
   }
   result.coreClockRate = 1600;
-  result.maxMemAllocSize = memory_of(device);
+  result.maxMemAllocSize = std::min(memory_of(device), largest_usual_allocation);
   result.maxHardwareContexts = 65536;
   result.numThreadsPerEU = 8;
   result.physicalEUSimdWidth = 16;

@@ -2,13 +2,14 @@
 #include "level_zero/driver.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace sim::level_zero {
 namespace {
 
 /// In the layout of Intel's GPU driver, whose clients compare the build number.
-constexpr uint32_t driver_version = 1 << 24 | 6 << 16 | 33578;
+constexpr uint32_t driver_series = 1 << 24 | 6 << 16;
 
 const Task::Clock::time_point power_on = Task::Clock::now();
 
@@ -19,6 +20,7 @@ std::vector<ze_driver_extension_properties_t> read_extensions() {
       {ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME, ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_1_0},
       {ZE_MODULE_PROGRAM_EXP_NAME, ZE_MODULE_PROGRAM_EXP_VERSION_1_0},
       {ZE_MUTABLE_COMMAND_LIST_EXP_NAME, ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_1},
+      {ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, ZE_RELAXED_ALLOCATION_LIMITS_EXP_VERSION_1_0},
       {ZE_PCI_PROPERTIES_EXT_NAME, ZE_PCI_PROPERTIES_EXT_VERSION_1_0}};
   for (const std::string& name : read_list("REPRISE_SIM_WITHOUT")) {
     const auto is_named = [&](const ze_driver_extension_properties_t& extension) {
@@ -34,11 +36,23 @@ std::vector<ze_driver_extension_properties_t> read_extensions() {
   return extensions;
 }
 
+uint32_t read_build() {
+  const std::vector<std::string> words = read_list("REPRISE_SIM_BUILD");
+  if (words.empty())
+    return latest_build;
+  uint16_t build = 0;
+  const char* end = words[0].data() + words[0].size();
+  if (std::from_chars(words[0].data(), end, build).ptr != end || build == 0 || words.size() > 1)
+    throw std::invalid_argument("REPRISE_SIM_BUILD must be a number from 1 to 65535");
+  return build;
+}
+
 void initialize() {
   if (driver().handle)
     return;
   validate_settings();
   driver().extensions = read_extensions();
+  driver().build = read_build();
   require(settings().devices > 0, "REPRISE_SIM_DEVICES is 0", ZE_RESULT_ERROR_UNINITIALIZED);
   for (int root = 0; root < settings().devices; ++root)
     for (int sub_device = -1; sub_device < sub_devices_per_device; ++sub_device)
@@ -81,6 +95,7 @@ size_t count_allocations() {
       {"allocation", count_allocations},
       {"image", [] { return driver().images.size(); }},
       {"sampler", [] { return driver().samplers.size(); }},
+      {"output", [] { return driver().held_output; }},
       {"physical", [] { return driver().physical_memory.size(); }},
       {"reservation", [] { return driver().reservations.size(); }},
   };
@@ -170,7 +185,7 @@ ENTRY(Driver, GetApiVersion, ze_driver_handle_t handle, ze_api_version_t* versio
 
 ENTRY(Driver, GetProperties, ze_driver_handle_t handle, ze_driver_properties_t* properties) {
   check_driver(handle);
-  deref(properties).driverVersion = driver_version;
+  deref(properties).driverVersion = driver_series | driver().build;
   std::memcpy(properties->uuid.id, "simulated driver", sizeof properties->uuid.id);
 }
 

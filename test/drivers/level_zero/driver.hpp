@@ -13,7 +13,13 @@ constexpr int sub_devices_per_device = 2;
 constexpr uint32_t max_group_size = 1024;
 constexpr uint32_t max_local_memory = 64 << 10;
 constexpr uint32_t max_cooperative_groups = 32;
+/// As on Arc A and Iris Xe, unless the limit is relaxed.
+constexpr uint64_t largest_usual_allocation = uint64_t{4} << 30;
 constexpr size_t page_size = 64 << 10;
+
+/// Builds of Intel's GPU driver: the one that is simulated by default (26.27), and 25.13.
+constexpr uint32_t latest_build = 39122;
+constexpr uint32_t first_build_to_order_lists = 33276;
 
 /// The device's clock is coarse and narrow, as on hardware.
 constexpr uint64_t nanoseconds_per_tick = 80;
@@ -71,6 +77,9 @@ struct Event : Object {
   /// A counter-based event gets a new one for each signal.
   std::shared_ptr<Flag> flag = std::make_shared<Flag>();
   size_t pending_resets = 0;
+  /// Intel's driver ties an event to the counter of an in-order immediate list that signals it.
+  /// From then on it can be waited for only after a signal is submitted.
+  bool is_tied = false;
   ze_kernel_timestamp_data_t times{};
 
   void require_plain() const {
@@ -88,6 +97,9 @@ struct Allocation {
 struct Reservation {
   std::shared_ptr<Context> context;
   size_t size;
+  /// As in Intel's driver, the latest that any part of it was given.
+  ze_memory_access_attribute_t access = ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
+  std::map<Address, std::shared_ptr<struct PhysicalMemory>> mapped;
 };
 
 /// An address that a command will use, and the allocation that held it when it was given.
@@ -99,6 +111,7 @@ public:
   [[nodiscard]] bool pageable() const;
   /// Throws a Fault if the allocation has been freed, even if another has taken its address.
   void check() const;
+  [[nodiscard]] Address address() const { return address_; }
 
 private:
   Address address_;
@@ -118,6 +131,9 @@ struct Driver {
   ze_driver_handle_t handle = nullptr; ///< Null until the driver is initialized.
   /// The names that REPRISE_SIM_WITHOUT leaves.
   std::vector<ze_driver_extension_properties_t> extensions;
+  uint32_t build = latest_build;
+  /// Kernels that have run and whose printf output no synchronization has collected.
+  size_t held_output = 0;
   /// Each root device, then its sub-devices.
   std::vector<Device> devices;
 

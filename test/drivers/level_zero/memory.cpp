@@ -33,9 +33,14 @@ std::shared_ptr<std::byte> find_storage(Region::Kind kind, int device, size_t si
   return {storage, storage.get() + (padding ? -address_of(storage.get()) % padding : 0)};
 }
 
-void* allocate(const Allocation& allocation, Region::Kind kind, size_t size, size_t alignment) {
-  require(size > 0 && size <= settings().device_memory, "the size is 0 or above maxMemAllocSize",
-          ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
+void* allocate(const Allocation& allocation, Region::Kind kind, size_t size, size_t alignment,
+               const void* chain) {
+  const auto* limits = find_in_chain<ze_relaxed_allocation_limits_exp_desc_t>(
+      chain, ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC);
+  const bool relaxed = limits && (limits->flags & ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE);
+  require(size > 0 && size <= settings().device_memory &&
+              (relaxed || size <= largest_usual_allocation),
+          "the size is 0 or above maxMemAllocSize", ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
   require((alignment & (alignment - 1)) == 0, "the alignment is not a power of two",
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
   const int device =
@@ -95,7 +100,7 @@ ENTRY(Mem, AllocDevice, ze_context_handle_t context, const ze_device_mem_alloc_d
   get_device(device);
   void*& result = deref(pointer);
   result = allocate({get_context(context), ZE_MEMORY_TYPE_DEVICE, device}, Region::Kind::device,
-                    size, alignment);
+                    size, alignment, description->pNext);
 }
 
 ENTRY(Mem, AllocShared, ze_context_handle_t context, const ze_device_mem_alloc_desc_t* on_device,
@@ -105,7 +110,7 @@ ENTRY(Mem, AllocShared, ze_context_handle_t context, const ze_device_mem_alloc_d
   deref(on_host, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
   void*& result = deref(pointer);
   result = allocate({get_context(context), ZE_MEMORY_TYPE_SHARED, device}, Region::Kind::managed,
-                    size, alignment);
+                    size, alignment, on_device->pNext);
 }
 
 ENTRY(Mem, AllocHost, ze_context_handle_t context, const ze_host_mem_alloc_desc_t* description,
@@ -113,7 +118,7 @@ ENTRY(Mem, AllocHost, ze_context_handle_t context, const ze_host_mem_alloc_desc_
   deref(description, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
   void*& result = deref(pointer);
   result = allocate({get_context(context), ZE_MEMORY_TYPE_HOST, nullptr}, Region::Kind::pinned,
-                    size, alignment);
+                    size, alignment, description->pNext);
 }
 
 // This does not wait: work that still uses the memory faults.

@@ -1,4 +1,5 @@
 // Modules from SPIR-V, OpenCL C and the driver's own binaries, and their logs.
+#include "level_zero/binary.hpp"
 #include "level_zero/kernel.hpp"
 
 #include <algorithm>
@@ -10,9 +11,12 @@ namespace {
 /// Intel's GPU driver takes OpenCL C under this value, which the specification does not name.
 constexpr uint32_t format_opencl_c = 3;
 
-/// A binary is this line and then parts, each after its size: the linked program, which may be
-/// empty, the objects, and an empty part to show that nothing is cut off.
-constexpr std::string_view binary_magic = "Reprise simulated Level Zero module 1\n";
+/// A binary's code is this line and then parts, each after its size: the module's traits, the
+/// linked program, which may be empty, the objects, and an empty part to show that nothing is cut
+/// off.
+constexpr std::string_view binary_magic = "Reprise simulated Level Zero module 2\n";
+/// The CPU driver makes no SPIR-V of source, so this line, the flags and the source stand for it.
+constexpr std::string_view intermediate_magic = "Reprise simulated SPIR-V\n";
 
 void append_part(std::string& binary, std::string_view part) {
   const uint64_t size = part.size();
@@ -38,10 +42,17 @@ void set_program(Module& module, opencl::Program program) {
     module.kernel_names = opencl::kernel_names(module.program);
 }
 
-void load_binary(Module& module, std::string_view binary) {
+void note_traits(Module& module, std::string_view text) {
+  module.prints = module.prints || text.find("printf(") != text.npos;
+  module.has_calls = module.has_calls || text.find("((noinline))") != text.npos;
+}
+
+void load_binary(Module& module, std::string_view file) {
+  std::string_view binary = code_in(file);
   require(binary.starts_with(binary_magic), "the binary is not one of this driver's",
           ZE_RESULT_ERROR_INVALID_NATIVE_BINARY);
   take(binary, binary_magic.size());
+  note_traits(module, take_part(binary));
   const std::string_view linked = take_part(binary);
   for (auto part = take_part(binary); !part.empty(); part = take_part(binary))
     module.objects.push_back(opencl::load(part, false));
@@ -54,25 +65,40 @@ std::string_view input_of(const uint8_t* start, size_t size) {
   return {reinterpret_cast<const char*>(&deref(start)), size};
 }
 
-std::vector<opencl::Program> compile(const ze_module_desc_t& input, std::string& log) {
+opencl::Program compile_intermediate(Module& module, std::string_view input,
+                                     const ze_module_constants_t* constants, std::string& log) {
+  if (!input.starts_with(intermediate_magic))
+    return opencl::compile_spirv(input, constants, log);
+  take(input, intermediate_magic.size());
+  const std::string flags(take_part(input));
+  note_traits(module, input);
+  return opencl::compile_source(input, flags.c_str(), log);
+}
+
+std::vector<opencl::Program> compile(Module& module, const ze_module_desc_t& input,
+                                     std::string& log) {
   const auto* parts = find_in_chain<ze_module_program_exp_desc_t>(
       input.pNext, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC);
-  if (input.format == format_opencl_c && !parts)
-    return {opencl::compile_source(input_of(input.pInputModule, input.inputSize), input.pBuildFlags,
-                                   log)};
+  if (input.format == format_opencl_c && !parts) {
+    module.intermediate = intermediate_magic;
+    append_part(module.intermediate, input.pBuildFlags ? input.pBuildFlags : "");
+    module.intermediate += input_of(input.pInputModule, input.inputSize);
+    return {compile_intermediate(module, module.intermediate, nullptr, log)};
+  }
   require(input.format == ZE_MODULE_FORMAT_IL_SPIRV,
           parts ? "only SPIR-V can be linked statically" : "unknown module format",
           ZE_RESULT_ERROR_INVALID_ENUMERATION);
   if (!parts)
-    return {opencl::compile_spirv(input_of(input.pInputModule, input.inputSize), input.pConstants,
-                                  log)};
+    return {compile_intermediate(module, input_of(input.pInputModule, input.inputSize),
+                                 input.pConstants, log)};
 
   require_extension(ZE_MODULE_PROGRAM_EXP_NAME);
   require(parts->count > 0, "there are no inputs", ZE_RESULT_ERROR_INVALID_SIZE);
   std::vector<opencl::Program> objects(parts->count);
   for (size_t i = 0; i < objects.size(); ++i)
-    objects[i] = opencl::compile_spirv(input_of(parts->pInputModules[i], parts->inputSizes[i]),
-                                       parts->pConstants ? parts->pConstants[i] : nullptr, log);
+    objects[i] =
+        compile_intermediate(module, input_of(parts->pInputModules[i], parts->inputSizes[i]),
+                             parts->pConstants ? parts->pConstants[i] : nullptr, log);
   return objects;
 }
 
@@ -98,7 +124,7 @@ ENTRY(Module, Create, ze_context_handle_t context, ze_device_handle_t device,
   if (input.format == ZE_MODULE_FORMAT_NATIVE && !input.pNext) {
     load_binary(*module, input_of(input.pInputModule, input.inputSize));
   } else {
-    module->objects = compile(input, *log);
+    module->objects = compile(*module, input, *log);
     if (std::count(module->objects.begin(), module->objects.end(), nullptr) > 0)
       refuse(ZE_RESULT_ERROR_MODULE_BUILD_FAILURE, *log);
     set_program(*module, opencl::link(module->objects, *log));
@@ -124,7 +150,9 @@ ENTRY(Module, DynamicLink, uint32_t count, ze_module_handle_t* handles,
   for (ze_module_handle_t handle : array_of(&deref(handles), count)) {
     const auto& module = modules.emplace_back(get_module(handle));
     module->require_in(modules[0]->context, "module");
-    objects.insert(objects.end(), module->objects.begin(), module->objects.end());
+    // Intel's driver exports no function of a module that it made from source.
+    if (module->intermediate.empty() || !module->program)
+      objects.insert(objects.end(), module->objects.begin(), module->objects.end());
   }
   const auto log = open_log(log_handle);
   opencl::Program linked;
@@ -140,11 +168,13 @@ ENTRY(Module, DynamicLink, uint32_t count, ze_module_handle_t* handles,
 ENTRY(Module, GetNativeBinary, ze_module_handle_t handle, size_t* size, uint8_t* destination) {
   const auto module = get_module(handle);
   std::string binary(binary_magic);
+  append_part(binary, fmt::format("{} {}", module->prints ? "printf(" : "",
+                                  module->has_calls ? "((noinline))" : ""));
   append_part(binary, module->program ? opencl::save(module->program) : "");
   for (const opencl::Program& object : module->objects)
     append_part(binary, opencl::save(object));
   append_part(binary, "");
-  answer_bytes(binary, size, destination);
+  answer_bytes(make_binary(*module, binary), size, destination);
 }
 
 ENTRY(Module, GetProperties, ze_module_handle_t handle, ze_module_properties_t* properties) {

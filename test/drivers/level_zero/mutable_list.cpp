@@ -24,8 +24,11 @@ uint64_t issue_id(ze_command_list_handle_t handle, const ze_mutable_command_id_e
     entry.flags = ~swap_flag;
   require(kernels.empty() || (entry.flags & swap_flag) != 0,
           "kernels are declared without the KERNEL_INSTRUCTION flag");
-  for (ze_kernel_handle_t kernel : kernels)
-    entry.kernels.push_back(list->usable(kernel));
+  for (ze_kernel_handle_t kernel : kernels) {
+    const Module& module = *entry.kernels.emplace_back(list->usable(kernel))->module;
+    require(!module.prints && !module.has_calls, "a kernel that prints or calls cannot be swapped",
+            ZE_RESULT_ERROR_INVALID_KERNEL_ATTRIBUTE_VALUE);
+  }
   list->mutables.push_back(std::move(entry));
   return list->mutables.size();
 }
@@ -59,6 +62,11 @@ void apply(const CommandList& list, const ze_base_desc_t& link) {
     const auto& change = as<ze_mutable_kernel_argument_exp_desc_t>(link);
     Command& command =
         get_command(list, change.commandId, ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_ARGUMENTS);
+    // Intel's driver skips an equal pointer, whatever has become of its allocation.
+    if (const auto held = command.launch.memory.find(change.argIndex);
+        held != command.launch.memory.end() && change.pArgValue &&
+        held->second.address() == *static_cast<const Address*>(change.pArgValue))
+      break;
     command.kernel->set_argument(command.launch, change.argIndex, change.argSize, change.pArgValue);
     break;
   }

@@ -79,11 +79,20 @@ Program compile(const Program& program, const std::string& options, std::string&
                        program, log);
 }
 
+/// Zero if the parameter takes no zeroes of any size.
+size_t size_of_value(cl_kernel kernel, cl_uint index) {
+  static const std::array<char, 4096> zeroes{};
+  for (size_t size = 1; size <= zeroes.size(); ++size)
+    if (clSetKernelArg(kernel, index, size, zeroes.data()) == CL_SUCCESS)
+      return size;
+  return 0;
+}
+
 std::string without_level_zero_flags(const char* flags) {
   std::istringstream words(flags ? flags : "");
   std::string kept;
   for (std::string word; std::getline(words, word, ' ');)
-    if (!word.starts_with("-ze-") && word != "-library-compilation")
+    if (!word.starts_with("-ze-"))
       kept += word + ' ';
   return kept;
 }
@@ -239,27 +248,20 @@ Kernel::Kernel(const Program& program, const char* name) {
       parameters.push_back(Parameter::pointer);
     else
       parameters.push_back(Parameter::value);
+    sizes.push_back(parameters.back() == Parameter::value ? size_of_value(kernel, i) : 0);
   }
 }
 
 Argument Kernel::make_argument(uint32_t index, size_t size, const void* value) {
   require(index < parameters.size(), "the kernel has no such parameter",
           ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX);
-  const Parameter parameter = parameters[index];
-  Argument argument{size};
+  if (parameters[index] == Parameter::local)
+    return {size};
+  Argument argument{parameters[index] == Parameter::pointer ? sizeof(void*) : sizes[index]};
+  require(argument.size != 0, "the parameter takes only an image or a sampler");
   if (value)
     argument.bytes.assign(static_cast<const char*>(value), size);
-  else if (parameter == Parameter::pointer)
-    argument = {sizeof(void*), std::string(sizeof(void*), '\0')};
-
-  const bool fits = parameter == Parameter::pointer
-                        ? argument.size == sizeof(void*)
-                        : (parameter == Parameter::local) == (value == nullptr) &&
-                              set(index, argument) == CL_SUCCESS;
-  if (!fits)
-    refuse(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
-           fmt::format("{} of {} bytes does not fit parameter {}",
-                       value ? "a value" : "local memory", size, index));
+  argument.bytes.resize(argument.size);
   return argument;
 }
 

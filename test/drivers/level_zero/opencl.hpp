@@ -54,13 +54,15 @@ public:
 
   Kernel(const Program& program, const char* name);
 
-  /// Refuses an argument that does not fit its parameter.
+  /// Like Intel's driver, it takes any bytes for any parameter, and cuts or pads them.
   Argument make_argument(uint32_t index, size_t size, const void* value);
   Argument make_object_argument(uint32_t index, void* object);
   Completion start(std::span<const std::optional<Argument>> arguments, const Size3& offset,
                    const Size3& global_size, const Size3& local_size);
 
   std::vector<Parameter> parameters;
+  /// The size of each parameter that is a value. Zero for an image or a sampler.
+  std::vector<size_t> sizes;
   std::string attributes;
   Size3 required_group_size{};
   size_t required_sub_group_size = 0;

@@ -4,6 +4,8 @@
 
 #include <sys/mman.h>
 
+#include <utility>
+
 namespace sim::level_zero {
 
 struct PhysicalMemory : Object {
@@ -24,14 +26,15 @@ void require_paged(uint64_t start, size_t size) {
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
 }
 
-void require_reserved(ze_context_handle_t context, Address start, size_t size) {
+Reservation& require_reserved(ze_context_handle_t context, Address start, size_t size) {
   require_paged(start, size);
   const auto next = driver().reservations.upper_bound(start);
   require(next != driver().reservations.begin(), "the range is not reserved");
-  const auto& [base, reservation] = *std::prev(next);
+  auto& [base, reservation] = *std::prev(next);
   require(size <= reservation.size && start - base <= reservation.size - size,
           "the range is not reserved");
   require(reservation.context == get_context(context), "the range is of another context");
+  return reservation;
 }
 
 /// The mappings in a range, which may have gaps but must not cut one.
@@ -62,14 +65,35 @@ void set_access(Region& mapping, ze_memory_access_attribute_t access) {
     throw std::bad_alloc();
 }
 
-void unmap(const std::vector<Region*>& mappings) {
+void unmap(Reservation& reservation, const std::vector<Region*>& mappings) {
   for (const Region* mapping : mappings) {
     if (mmap(mapping->bytes.get(), mapping->size, PROT_NONE,
              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
       throw std::bad_alloc();
+    reservation.mapped.erase(mapping->base);
     driver().allocations.erase(mapping->base);
     engine().memory.remove(mapping->base);
   }
+}
+
+void map(Reservation& reservation, Address base, size_t size,
+         const std::shared_ptr<PhysicalMemory>& memory, size_t offset) {
+  if (mremap(memory->pages.get() + offset, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+             host_pointer(base)) == MAP_FAILED)
+    throw std::bad_alloc();
+  reservation.mapped[base] = memory;
+  driver().allocations[base] = {memory->context, ZE_MEMORY_TYPE_DEVICE, memory->device->handle};
+  const std::shared_ptr<std::byte> bytes(memory->pages, host_pointer(base));
+  set_access(
+      engine().memory.insert({Region::Kind::mapped, memory->device->root, base, size, bytes}),
+      reservation.access);
+}
+
+/// Of the mappings in a range, Intel's driver acts only on the one at its start.
+std::vector<Region*> get_first_mapping(ze_context_handle_t context, Address start, size_t size) {
+  std::vector<Region*> mappings = get_mappings(context, start, size);
+  std::erase_if(mappings, [&](const Region* mapping) { return mapping->base != start; });
+  return mappings;
 }
 
 } // namespace
@@ -95,7 +119,7 @@ ENTRY(VirtualMem, Free, ze_context_handle_t context, const void* pointer, size_t
   const auto found = driver().reservations.find(base);
   require(found != driver().reservations.end() && found->second.size == size,
           "the range is not a whole reservation");
-  unmap(get_mappings(context, base, size));
+  unmap(found->second, get_mappings(context, base, size));
   driver().reservations.erase(found);
   engine().memory.unreserve(base);
 }
@@ -130,43 +154,44 @@ ENTRY(VirtualMem, Map, ze_context_handle_t context, const void* pointer, size_t 
   const Address base = address_of(pointer);
   const auto memory = get(driver().physical_memory, physical, "physical memory");
   memory->require_in(get_context(context), "physical memory");
-  require_reserved(context, base, size);
+  Reservation& reservation = require_reserved(context, base, size);
   require_paged(offset, size);
   require_access(access);
+  // Intel's driver long took no notice of it.
+  if (driver().build < latest_build)
+    offset = 0;
   require(size <= memory->size && offset <= memory->size - size,
-          "the range runs past the physical memory");
+          "the range runs past the physical memory", ZE_RESULT_ERROR_INVALID_SIZE);
   require(!engine().memory.overlaps(base, size), "part of the range is already mapped");
-  if (mremap(memory->pages.get() + offset, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED,
-             host_pointer(base)) == MAP_FAILED)
-    throw std::bad_alloc();
-  driver().allocations[base] = {memory->context, ZE_MEMORY_TYPE_DEVICE, memory->device->handle};
-  const std::shared_ptr<std::byte> bytes(memory->pages, host_pointer(base));
-  set_access(
-      engine().memory.insert({Region::Kind::mapped, memory->device->root, base, size, bytes}),
-      access);
+  reservation.access = access;
+  map(reservation, base, size, memory, offset);
 }
 
 ENTRY(VirtualMem, Unmap, ze_context_handle_t context, const void* pointer, size_t size) {
-  unmap(get_mappings(context, address_of(pointer), size));
+  unmap(require_reserved(context, address_of(pointer), size),
+        get_first_mapping(context, address_of(pointer), size));
 }
 
+// Intel's driver maps the memory again, from its start.
 ENTRY(VirtualMem, SetAccessAttribute, ze_context_handle_t context, const void* pointer, size_t size,
       ze_memory_access_attribute_t access) {
   require_access(access);
-  for (Region* mapping : get_mappings(context, address_of(pointer), size))
-    set_access(*mapping, access);
+  const Address base = address_of(pointer);
+  Reservation& reservation = require_reserved(context, base, size);
+  const std::vector<Region*> first = get_first_mapping(context, base, size);
+  if (std::exchange(reservation.access, access) == access || first.empty())
+    return;
+  const size_t length = first[0]->size;
+  const auto memory = reservation.mapped.at(base);
+  unmap(reservation, first);
+  map(reservation, base, length, memory, 0);
 }
 
 ENTRY(VirtualMem, GetAccessAttribute, ze_context_handle_t context, const void* pointer, size_t size,
       ze_memory_access_attribute_t* access, size_t* extent) {
-  require_reserved(context, address_of(pointer), size);
-  const Region* mapping = engine().memory.find(address_of(pointer));
-  deref(access) = ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
-  if (mapping && mapping->readers)
-    *access = mapping->writers ? ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE
-                               : ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY;
-  deref(extent) =
-      mapping ? std::min(size, mapping->base + mapping->size - address_of(pointer)) : page_size;
+  const Reservation& reservation = require_reserved(context, address_of(pointer), size);
+  deref(access) = reservation.access;
+  deref(extent) = reservation.size;
 }
 
 } // namespace sim::level_zero

@@ -1,10 +1,37 @@
 // Each kind of module runs, and bad ones are refused.
 #include "fixture.hpp"
 
+#include <elf.h>
+
+#include <cstring>
+
 namespace sim::level_zero {
 namespace {
 
 using Modules = Fixture;
+
+std::string binary_of(ze_module_handle_t module) {
+  size_t size = 0;
+  check(zeModuleGetNativeBinary(module, &size, nullptr));
+  std::string binary(size, '\0');
+  check(zeModuleGetNativeBinary(module, &size, reinterpret_cast<uint8_t*>(binary.data())));
+  return binary;
+}
+
+/// It is the first section.
+std::string spirv_in(const std::string& binary) {
+  Elf64_Shdr section;
+  std::memcpy(&section, &binary.at(sizeof(Elf64_Ehdr)), sizeof section);
+  return binary.substr(section.sh_offset, section.sh_size);
+}
+
+TEST_F(Modules, AValueOfTheWrongSizeIsCutToItsParameters) {
+  ze_kernel_handle_t add = make_kernel("add", word, 0);
+  const uint64_t wide = uint64_t{1} << 32 | 2;
+  check(zeKernelSetArgumentValue(add, 1, sizeof wide, &wide));
+  run(add);
+  EXPECT_EQ(*word, 3);
+}
 
 TEST_F(Modules, SpirvTakesTheSpecializationConstantsThatItHas) {
   uint32_t id = 7;
@@ -21,10 +48,7 @@ TEST_F(Modules, SpirvTakesTheSpecializationConstantsThatItHas) {
 }
 
 TEST_F(Modules, ANativeBinaryLoadsUnlessItIsCutOff) {
-  size_t size = 0;
-  check(zeModuleGetNativeBinary(module, &size, nullptr));
-  std::string binary(size, '\0');
-  check(zeModuleGetNativeBinary(module, &size, reinterpret_cast<uint8_t*>(binary.data())));
+  std::string binary = binary_of(module);
   ze_module_handle_t copy;
   check(create_module(ZE_MODULE_FORMAT_NATIVE, binary, &copy));
   run(make_kernel("add", word, 2, copy));
@@ -42,6 +66,9 @@ TEST_F(Modules, AnImportMustBeLinkedBeforeAKernelIsCreated) {
   ze_kernel_handle_t kernel;
   EXPECT_REFUSED(zeKernelCreate(modules[0], &description, &kernel), INVALID_MODULE_UNLINKED);
   EXPECT_REFUSED(zeModuleDynamicLink(1, modules, nullptr), MODULE_LINK_FAILURE);
+  // Only a module that was made from SPIR-V exports a function.
+  EXPECT_REFUSED(zeModuleDynamicLink(2, modules, nullptr), MODULE_LINK_FAILURE);
+  check(create_module(ZE_MODULE_FORMAT_IL_SPIRV, spirv_in(binary_of(modules[1])), &modules[1]));
   check(zeModuleDynamicLink(2, modules, nullptr));
   run(make_kernel("f", word, 21, modules[0]));
   EXPECT_EQ(*word, 42);

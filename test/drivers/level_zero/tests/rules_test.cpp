@@ -72,7 +72,6 @@ TEST_F(MutableList, ChangesOnlyWhatWasDeclared) {
   const ze_mutable_global_offset_exp_desc_t offset{ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXP_DESC,
                                                    nullptr, id};
   EXPECT_REFUSED(update(&offset), INVALID_ARGUMENT);
-  EXPECT_REFUSED(set_argument(1, uint64_t{5}), INVALID_KERNEL_ARGUMENT_SIZE);
 }
 
 TEST_F(MutableList, LosesItsArgumentsAndSizesInASwap) {
