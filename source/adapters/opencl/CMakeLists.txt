@@ -18,7 +18,8 @@ reprise_add_adapter(opencl
   platform.cpp
   program.cpp
   queue.cpp
-  variable_probes.cpp)
+  variable_probes.cpp
+  ../intel/zebin.cpp)
 target_compile_definitions(ur_adapter_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300
                                                      CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 # Headers alone: the ICD loader is opened at run time.

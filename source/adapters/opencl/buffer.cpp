@@ -24,7 +24,7 @@ Ref<Buffer> ClBuffer::create_sub_buffer(ur_mem_flags_t flags, size_t origin, siz
 }
 
 Ref<Buffer> ClContext::create_buffer(ur_mem_flags_t flags, size_t size, void* host) {
-  Owned<cl_mem> buffer(CL_CREATE(clCreateBuffer, id(), flags, size, host));
+  Owned<cl_mem> buffer(CL_CREATE(clCreateBuffer, id(), flags | size_flag(), size, host));
   return make_ref<ClBuffer>(*this, std::move(buffer), flags, size);
 }
 

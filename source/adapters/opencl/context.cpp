@@ -138,15 +138,18 @@ void* ClContext::allocate(ur_usm_type_t type, Device* device, size_t size, size_
   const auto align = static_cast<cl_uint>(alignment);
   cl_int status = CL_SUCCESS;
   void* memory = nullptr;
+  constexpr cl_mem_properties_intel intel_flags = 0x10001;
+  const std::array<cl_mem_properties_intel, 3> any_size{intel_flags, size_flag(), 0};
+  const cl_mem_properties_intel* properties = size_flag() ? any_size.data() : nullptr;
   if (!intel_usm_) {
     const cl_svm_mem_flags grain = type == UR_USM_TYPE_DEVICE ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER;
     memory = clSVMAlloc(id(), CL_MEM_READ_WRITE | grain, size, align);
   } else if (type == UR_USM_TYPE_HOST) {
-    memory = extensions_.clHostMemAllocINTEL(id(), nullptr, size, align, &status);
+    memory = extensions_.clHostMemAllocINTEL(id(), properties, size, align, &status);
   } else {
     const auto function = type == UR_USM_TYPE_DEVICE ? extensions_.clDeviceMemAllocINTEL
                                                      : extensions_.clSharedMemAllocINTEL;
-    memory = function(id(), ClDevice::of(*device).id(), nullptr, size, align, &status);
+    memory = function(id(), ClDevice::of(*device).id(), properties, size, align, &status);
   }
   if (memory)
     return memory;
@@ -158,8 +161,14 @@ void* ClContext::allocate(ur_usm_type_t type, Device* device, size_t size, size_
        "the driver has no room for {} bytes of {}", size, name_of(type));
 }
 
+void ClContext::note_vacancy(const Allocation& allocation) noexcept {
+  if (is_intel_gpu())
+    vacancies_.add(intel::AddressRange::of(allocation.base, allocation.size));
+}
+
 void ClContext::free(const Allocation& allocation) {
   wait_for_all_work();
+  note_vacancy(allocation);
   if (intel_usm_)
     CL_CALL(extensions_.clMemBlockingFreeINTEL, id(), allocation.base);
   else
@@ -167,6 +176,7 @@ void ClContext::free(const Allocation& allocation) {
 }
 
 void ClContext::free_unused(const Allocation& allocation) {
+  note_vacancy(allocation);
   if (intel_usm_)
     CL_CALL(extensions_.clMemFreeINTEL, id(), allocation.base);
   else

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/intel/vacancies.hpp"
 #include "adapters/opencl/device.hpp"
 #include "adapters/opencl/fill_kernel.hpp"
 #include "adapters/opencl/host_mappings.hpp"
@@ -26,6 +27,9 @@ public:
   /// Whether kernels can use any address of the process. The driver then need not be told which
   /// allocations a launch uses, which Intel's spends a fifth of a small launch keeping track of.
   [[nodiscard]] bool shares_addresses() const { return shares_addresses_; }
+  [[nodiscard]] bool is_intel_gpu() const { return ClDevice::of(*devices()[0]).is_intel_gpu(); }
+  /// Only Intel's GPU driver has any.
+  [[nodiscard]] const intel::Vacancies& vacancies() const { return vacancies_; }
   /// One byte that nothing writes, for a command that has to do nothing.
   [[nodiscard]] cl_mem idle_buffer() const { return idle_buffer_.get(); }
   FillKernel& fill_kernel() { return fill_kernel_; }
@@ -70,6 +74,11 @@ public:
   [[nodiscard]] Device* device_with(cl_device_id id) const;
 
 private:
+  /// Intel's flag for an allocation of any size, or none.
+  [[nodiscard]] cl_mem_flags size_flag() const {
+    return ClDevice::of(*devices()[0]).large_allocations() ? 1 << 23 : 0;
+  }
+  void note_vacancy(const Allocation& allocation) noexcept;
   void drop_finished_orphans() noexcept;
   /// Null if no idle one suits.
   Owned<cl_command_queue> take_spare(const Device& device, cl_command_queue_properties properties);
@@ -80,6 +89,7 @@ private:
   Owned<cl_mem> idle_buffer_;
   FillKernel fill_kernel_;
   HostMappings host_mappings_;
+  intel::Vacancies vacancies_;
   bool lends_threads_ = std::ranges::any_of(devices(), [](const Ref<Device>& device) {
     return ClDevice::of(*device).has_extension("cl_intel_exec_by_local_thread");
   });

@@ -1,5 +1,6 @@
 #include "adapters/opencl/device.hpp"
 
+#include "adapters/intel/large_allocations.hpp"
 #include "base/setting_choice.hpp"
 
 #include <algorithm>
@@ -67,6 +68,13 @@ bool ClDevice::provides(std::string_view extension, const Extensions::Feature& f
 void ClDevice::detect_memory() {
   facts_.local_memory = get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
   facts_.max_allocation = get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  is_intel_gpu_ =
+      facts_.type == UR_DEVICE_TYPE_GPU && platform().description().vendor.starts_with("Intel");
+  large_allocations_ = is_intel_gpu_ && intel::wants_large_allocations();
+  if (const uint64_t total = get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE); large_allocations_)
+    facts_.max_allocation = std::max(facts_.max_allocation, total);
+  else if (is_intel_gpu_ && facts_.max_allocation < total)
+    facts_.allocation_advice = intel::large_allocations_advice();
   facts_.sub_buffer_alignment = std::max(get<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U);
   // The size of the largest OpenCL type.
   facts_.max_usm_alignment = 128;
@@ -97,8 +105,8 @@ void ClDevice::detect_programs() {
   if (get<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE))
     facts_.source_language = URX_SOURCE_LANGUAGE_OPENCL_C;
   // Code compiled ahead of time is in a format of Intel's own.
-  constexpr cl_uint intel = 0x8086;
-  if (get<cl_uint>(CL_DEVICE_VENDOR_ID) == intel &&
+  constexpr cl_uint intel_vendor = 0x8086;
+  if (get<cl_uint>(CL_DEVICE_VENDOR_ID) == intel_vendor &&
       platform().description().vendor.starts_with("Intel"))
     facts_.binary_targets.emplace_back(
         facts_.type == UR_DEVICE_TYPE_CPU   ? UR_DEVICE_BINARY_TARGET_SPIRV64_X86_64

@@ -28,6 +28,9 @@ public:
   [[nodiscard]] bool has_extension(std::string_view name) const;
   /// USM comes from Intel's extension, and not from SVM.
   [[nodiscard]] bool intel_usm() const { return intel_usm_; }
+  [[nodiscard]] bool is_intel_gpu() const { return is_intel_gpu_; }
+  /// The user has lifted the driver's limit on an allocation, which kernels must be compiled for.
+  [[nodiscard]] bool large_allocations() const { return large_allocations_; }
   /// OpenCL 2.1 or later: clCloneKernel, IL and sub-group queries exist.
   [[nodiscard]] bool modern() const { return version_ >= CL_MAKE_VERSION(2, 1, 0); }
   [[nodiscard]] const CommandBufferSupport& command_buffers() const { return command_buffers_; }
@@ -58,6 +61,8 @@ private:
   cl_version version_ = 0;
   std::string extension_names_;
   bool intel_usm_ = false;
+  bool is_intel_gpu_ = false;
+  bool large_allocations_ = false;
   bool has_images_ = false;
   std::shared_ptr<VirtualMemory> virtual_memory_;
   CommandBufferSupport command_buffers_;

@@ -97,6 +97,8 @@ ClKernel::ClKernel(ClProgram& program, Owned<cl_kernel> kernel)
   parameters_ = cached ? std::move(*cached) : parameters_of(id());
   const auto count = static_cast<uint32_t>(parameters_.size());
   given_.resize(count);
+  if (context_.is_intel_gpu())
+    signature_ = program.signature_of(name());
 
   std::vector<KernelLimits> limits;
   for (const Ref<Device>& device : context_.devices()) {
@@ -113,6 +115,9 @@ ClKernel::ClKernel(ClProgram& program, Owned<cl_kernel> kernel)
     own.takes_partial_groups = takes_partial_groups(program, ClDevice::of(*device));
   }
   describe(count, std::move(limits));
+  // Otherwise memory that the kernel reaches through a stored pointer is not resident.
+  if (context_.is_intel_gpu())
+    ClKernel::allow_indirect_access();
 }
 
 Ref<Kernel> ClContext::import_kernel(ur_native_handle_t native, Program* program, bool owned) {
@@ -136,6 +141,8 @@ void ClKernel::check_parameter(uint32_t index, const Argument& argument) const {
   if (parameter == Parameter::value && argument.kind == Argument::Kind::buffer)
     fail(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
          "parameter {} of kernel {} is a value, and cannot take a buffer", index, name());
+  if (index < signature_.size())
+    signature_[index].check(argument, index, name());
 }
 
 Argument ClKernel::as_declared(uint32_t index, const Argument& argument) const {
@@ -197,14 +204,15 @@ Owned<cl_kernel> ClKernel::make_instance() {
   if (!blank_) {
     // Not the program's present one, which a second build may have replaced.
     auto* home = read<cl_program>(clGetKernelInfo, id(), CL_KERNEL_PROGRAM);
-    Owned<cl_kernel> blank(CL_CREATE(clCreateKernel, home, name().c_str()));
-    if (indirect_)
-      enable_indirect_usm(blank.get());
-    if (!ClDevice::of(*context_.devices()[0]).modern())
-      return blank;
-    blank_ = std::move(blank);
+    blank_.reset(CL_CREATE(clCreateKernel, home, name().c_str()));
   }
-  return Owned<cl_kernel>(CL_CREATE(clCloneKernel, blank_.get()));
+  Owned<cl_kernel> made = ClDevice::of(*context_.devices()[0]).modern()
+                              ? Owned<cl_kernel>(CL_CREATE(clCloneKernel, blank_.get()))
+                              : std::move(blank_);
+  // A clone should inherit this, and on Intel's GPU driver does not.
+  if (indirect_)
+    enable_indirect_usm(made.get());
+  return made;
 }
 
 cl_kernel ClKernel::ready(const Launch& launch) {
@@ -214,6 +222,8 @@ cl_kernel ClKernel::ready(const Launch& launch) {
   Instance& instance =
       launch.prepared ? static_cast<ClPreparedLaunch*>(launch.prepared)->instance(*launch.arguments)
                       : kernel.own_;
+  if (instance.address_epoch != kernel.context_.vacancies().epoch()) [[unlikely]]
+    kernel.renew_pointers(instance, *launch.arguments);
   if (kernel.needs_allocations_.load(std::memory_order_relaxed))
     kernel.declare_allocations(instance);
   return instance.id.get();
@@ -229,6 +239,20 @@ const size_t* ClKernel::local_size(const Launch& launch, uint32_t device) {
     return launch.range.local.data();
   const Extent& required = launch.kernel->limits(device).required_group;
   return required[0] ? required.data() : nullptr;
+}
+
+/// The driver would skip the same pointer and keep its freed allocation, so it gets a null first.
+void ClKernel::renew_pointers(Instance& instance, const Arguments& arguments) {
+  static constexpr const void* null = nullptr;
+  const uint64_t epoch = context_.vacancies().epoch();
+  for (uint32_t index = 0; index < arguments.size(); ++index)
+    if (const Argument argument = as_declared(index, arguments[index]);
+        argument.kind == Argument::Kind::pointer &&
+        context_.vacancies().cover(argument.pointer(), instance.address_epoch)) {
+      pass(instance.id.get(), index, Argument::of_pointer(&null));
+      pass(instance.id.get(), index, argument);
+    }
+  instance.address_epoch = epoch;
 }
 
 void ClKernel::declare_allocations(Instance& instance) {
@@ -251,9 +275,10 @@ void ClKernel::allow_indirect_access() {
     needs_allocations_ = true;
     return;
   }
+  if (indirect_)
+    return;
   enable_indirect_usm(id());
   indirect_ = true;
-  blank_.reset();
 }
 
 bool ClKernel::query(ur_kernel_info_t query, const Info& info) {

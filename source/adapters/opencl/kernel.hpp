@@ -29,6 +29,8 @@ public:
     Owned<cl_kernel> id;
     /// The generation of the context's allocations that it was last told of.
     std::atomic<uint64_t> known_allocations{0};
+    /// The epoch of the context's vacancies in which its pointers were last known to be good.
+    uint64_t address_epoch = 0;
   };
 
   ClKernel(ClProgram& program, Owned<cl_kernel> id);
@@ -71,6 +73,7 @@ private:
   void forward_argument(uint32_t index, const Argument& argument) override;
   void pass_stale_arguments();
   void declare_allocations(Instance& instance);
+  void renew_pointers(Instance& instance, const Arguments& arguments);
 
   ClContext& context_;
   Instance own_;
@@ -78,6 +81,8 @@ private:
   Owned<cl_kernel> blank_;
   bool indirect_ = false;
   std::vector<Parameter> parameters_;
+  /// Intel's GPU driver cuts a value that is too large, and takes any value for local memory.
+  std::vector<intel::Parameter> signature_;
   std::vector<Given> given_;
   bool any_stale_ = false;
   /// The application has the driver kernel, so that must be kept up to date.

@@ -86,6 +86,12 @@ bool probes_variables(ClContext& context) {
          });
 }
 
+const char* size_option(const Context& context) {
+  return ClDevice::of(*context.devices()[0]).large_allocations()
+             ? " -cl-intel-greater-than-4GB-buffer-required"
+             : "";
+}
+
 } // namespace
 
 Ref<Program> ClContext::create_program(const ProgramInput& input) {
@@ -121,7 +127,8 @@ void ClContext::link(std::span<Program* const> programs, const std::vector<Ref<D
   for (Program* program : programs)
     inputs.push_back(static_cast<ClProgram*>(program)->id());
   cl_int status = CL_SUCCESS;
-  Owned<cl_program> linked(clLinkProgram(id(), ids.size(), ids.data(), options.c_str(),
+  const std::string all_options = options + size_option(*this);
+  Owned<cl_program> linked(clLinkProgram(id(), ids.size(), ids.data(), all_options.c_str(),
                                          inputs.size(), inputs.data(), nullptr, nullptr, &status));
   // Drivers differ in how they report an unresolved symbol.
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY)
@@ -168,13 +175,26 @@ void ClProgram::fail_with_log(cl_int status, std::string_view function) {
 }
 
 std::string ClProgram::full_options(const std::string& options) const {
-  return from_source_ ? options + std::string(argument_info_option) : options;
+  return options + size_option(context()) + std::string(from_source_ ? argument_info_option : "");
+}
+
+std::vector<intel::Parameter> ClProgram::signature_of(std::string_view kernel) {
+  const std::lock_guard lock(signatures_mutex_);
+  if (!signatures_) {
+    intel::Signatures all;
+    for (const std::vector<std::byte>& binary : binaries())
+      all.merge(intel::signatures_in(binary));
+    signatures_ = std::move(all);
+  }
+  const auto found = signatures_->find(kernel);
+  return found == signatures_->end() ? std::vector<intel::Parameter>{} : found->second;
 }
 
 void ClProgram::start_afresh() {
   if (original_)
     id_ = std::move(original_);
   cached_parameters_.clear();
+  signatures_.reset();
   // Intel's driver repeats a failed build's error whatever the new options.
   if (!from_source_ || !std::exchange(failed_, false) ||
       std::ranges::any_of(devices(), [&](const auto& device) { return is_built_for(*device); }))

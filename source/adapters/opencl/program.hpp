@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/intel/zebin.hpp"
 #include "adapters/opencl/context.hpp"
 #include "core/cache/cached_build.hpp"
 #include "core/program.hpp"
@@ -21,6 +22,8 @@ public:
   void allow_cache() { cacheable_ = true; }
   /// From describe_parameters; empty unless the cache has served a build from source.
   [[nodiscard]] const std::string& cached_parameters() const { return cached_parameters_; }
+  /// What the binary of an Intel GPU says of a kernel's parameters, which may be nothing.
+  std::vector<intel::Parameter> signature_of(std::string_view kernel);
   /// Throws the error of a failed build step, with the compiler's log.
   [[noreturn]] void fail_with_log(cl_int status, std::string_view function);
 
@@ -57,6 +60,8 @@ private:
   std::string cached_log_, cached_parameters_;
   std::map<uint32_t, std::vector<std::byte>> constants_;
   std::vector<std::byte> own_il_;
+  std::mutex signatures_mutex_;
+  std::optional<intel::Signatures> signatures_;
   std::mutex variables_mutex_;
   /// By the device's index and the name.
   std::map<std::pair<uint32_t, std::string>, Variable> variables_;
