@@ -65,7 +65,7 @@ if(REPRISE_BUILD_TESTS)
   include("${PROJECT_SOURCE_DIR}/cmake/test_drivers.cmake")
   add_test(NAME bench.every_case_is_right_on_every_runtime COMMAND ur-bench --smoke)
   set_tests_properties(bench.every_case_is_right_on_every_runtime PROPERTIES
-                       ENVIRONMENT "${REPRISE_TEST_ENV_intel}" TIMEOUT 300)
+                       ENVIRONMENT "${REPRISE_TEST_ENV_intel_cxx}" TIMEOUT 300)
 endif()
 
 add_subdirectory(floor)

@@ -3,11 +3,36 @@
 #   REPRISE_TEST_DRIVERS         the ones that are installed, out of pocl3, pocl7 and intel
 #   REPRISE_TEST_ENV_<driver>    NAME=VALUE settings that show a program that driver alone, for a
 #                                test's ENVIRONMENT property or for `cmake -E env`
+#   REPRISE_TEST_ENV_intel_cxx   the same for a program that loads the system's C++ library itself
+#   REPRISE_UNPACKED_DRIVERS     those of rusticl and intel_gpu that are installed. They need another
+#                                C library, so a program runs on them only through scripts/on-driver
 #
-# Both are cache variables, so every folder sees them whichever one includes this file first.
+# All are cache variables, so every folder sees them whichever one includes this file first.
 include_guard(GLOBAL)
 
 set(REPRISE_TEST_DRIVERS "" CACHE INTERNAL "")
+
+set(unpacked "")
+foreach(driver rusticl intel_gpu)
+  # A sanitizer's library belongs to the system's C library.
+  if(EXISTS "${REPRISE_DEPS_DIR}/${driver}/.installed" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    list(APPEND unpacked ${driver})
+  else()
+    message(STATUS "Tests on ${driver} are left out: they need it in .deps, and no sanitizer")
+  endif()
+endforeach()
+set(REPRISE_UNPACKED_DRIVERS "${unpacked}" CACHE INTERNAL "")
+
+# reprise_add_unpacked_test(NAME DRIVER API PROGRAM [ARGUMENT...]), for a GoogleTest program.
+function(reprise_add_unpacked_test name driver api program)
+  if(NOT TARGET ur_adapter_${api})
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/scripts/on-driver" ${driver}
+                                $<TARGET_FILE:${program}> --gtest_brief=1 ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "PASSED +\\] 0 tests"
+                       ENVIRONMENT "ONEAPI_DEVICE_SELECTOR=${api}:*;REPRISE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endfunction()
 
 # Adds a test whose command ends in a run of ur-conformance, which conformance.coverage then counts.
 function(reprise_add_counted_test name)
@@ -45,8 +70,9 @@ endif()
 
 reprise_add_test_driver(pocl3 "${system_pocl}")
 reprise_add_test_driver(pocl7 "${REPRISE_DEPS_DIR}/pocl/etc/OpenCL/vendors")
-# Intel's driver needs a newer C++ library than the system's, which a program would load first.
+reprise_add_test_driver(intel "${REPRISE_DEPS_DIR}/dpcpp/etc/OpenCL/vendors")
+# Intel's driver needs a newer C++ library than the system's, which some programs load first.
 # LD_LIBRARY_PATH would also bring in that package's own UR loader.
 file(REAL_PATH "${REPRISE_DEPS_DIR}/dpcpp/lib/libstdc++.so.6" intel_cxx_library)
-reprise_add_test_driver(intel "${REPRISE_DEPS_DIR}/dpcpp/etc/OpenCL/vendors"
-                        "LD_PRELOAD=${intel_cxx_library}")
+set(REPRISE_TEST_ENV_intel_cxx ${REPRISE_TEST_ENV_intel} "LD_PRELOAD=${intel_cxx_library}"
+    CACHE INTERNAL "")

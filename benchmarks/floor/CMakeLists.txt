@@ -27,7 +27,7 @@ function(add_floor backend)
     add_test(NAME ${name} COMMAND ${REPRISE_SIMULATE_${upper}} $<TARGET_FILE:ur-floor-${backend}> --smoke)
   elseif(REPRISE_BUILD_TESTS AND backend STREQUAL "opencl")
     add_test(NAME ${name} COMMAND ur-floor-opencl --smoke)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${REPRISE_TEST_ENV_intel}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${REPRISE_TEST_ENV_intel_cxx}")
   endif()
 endfunction()
 

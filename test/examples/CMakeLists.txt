@@ -44,6 +44,9 @@ if(pocl3 IN_LIST drivers)
   add_example_test(pocl3 decode.options_and_refusals ${decode_test} Options Refusals FrontEnd)
 endif()
 
+# NumPy and Open MPI's plug-ins load the system's C++ library.
+set(REPRISE_TEST_ENV_intel ${REPRISE_TEST_ENV_intel_cxx})
+
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   message(STATUS "The Python example is left out: Python cannot open a sanitized loader")
 else()
