@@ -39,6 +39,22 @@ foreach(driver IN LISTS REPRISE_TEST_DRIVERS)
   endif()
 endforeach()
 
+# Rusticl has no command buffers, and so one lowering.
+if(rusticl IN_LIST REPRISE_UNPACKED_DRIVERS)
+  set(failures "${CMAKE_CURRENT_SOURCE_DIR}/rusticl_failures.txt")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${failures}")
+  set(flag "--known-failures=${failures}")
+  # Debian's unstable suite moves, and a release that mends one of them must not fail the run.
+  file(STRINGS "${REPRISE_DEPS_DIR}/rusticl/.packages" is_known REGEX "^mesa-opencl-icd_26\\.2\\.6-")
+  if(NOT is_known)
+    message(STATUS "This Rusticl is not the release of ${failures}, so those tests are left out")
+    file(STRINGS "${failures}" names REGEX "^[A-Z]")
+    list(JOIN names "/*:" names)
+    set(flag "--gtest_filter=-${names}/*")
+  endif()
+  reprise_add_unpacked_test(conformance.rusticl rusticl opencl ur-conformance "${flag}")
+endif()
+
 add_test(NAME conformance.rules COMMAND Python3::Interpreter -B "${suite_tool}" rules)
 
 # Between them, the four counted runs have every optional feature.

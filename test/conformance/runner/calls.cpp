@@ -1,5 +1,6 @@
 #include "runner/calls.hpp"
 
+#include "runner/no_results.hpp"
 #include "support/check.hpp"
 
 #include <fstream>
@@ -27,6 +28,7 @@ void record_calls_in(const std::string& path) {
 }
 
 ur_result_t note_call(const char* function, ur_result_t result) {
+  note_if_submission(function, result);
   if (record != nullptr) {
     const std::lock_guard lock(record->mutex);
     if (record->seen.emplace(function, result).second)

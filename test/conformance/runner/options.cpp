@@ -52,6 +52,7 @@ UR_ADAPTERS_FORCE_LOAD=FILE names the adapter. The manual is docs/conformance.md
   --timeout=SECONDS      For each test: 120 by default, and 0 for no limit
   --kernels=FILE         The test kernels, as a native binary or as SPIR-V
   --calls=FILE           Writes each pair of function and result code that the run sees
+  --no-results           For a driver that executes nothing: judges calls, and not their effects
   --in-process           Plain GoogleTest, for a debugger: no rules, and a crash ends the run
   --gtest_output=xml:FILE  Writes JUnit XML
 
@@ -84,6 +85,7 @@ RunOptions::RunOptions(int argc, char** argv) {
                           {"calls", required_argument, nullptr, 'c'},
                           {"worker", required_argument, nullptr, 'w'},
                           {"in-process", no_argument, nullptr, 'i'},
+                          {"no-results", no_argument, nullptr, 'n'},
                           {"help", no_argument, nullptr, 'h'},
                           {}};
   for (int flag = 0; (flag = getopt_long(count, ours.data(), "h", flags, nullptr)) != -1;) {
@@ -112,6 +114,9 @@ RunOptions::RunOptions(int argc, char** argv) {
     case 'i':
       in_process = true;
       break;
+    case 'n':
+      no_results = true;
+      break;
     case 'h':
       help = true;
       break;
@@ -123,6 +128,8 @@ RunOptions::RunOptions(int argc, char** argv) {
     throw std::runtime_error(std::string("'") + ours[optind] + "' is no flag; --help lists them");
   if (in_process && !(chosen_rules.empty() && known_failures.empty() && report.empty()))
     throw std::runtime_error("--in-process does not go with --rules, --known-failures or --report");
+  if (in_process && no_results)
+    throw std::runtime_error("--in-process does not go with --no-results");
 }
 
 } // namespace conformance

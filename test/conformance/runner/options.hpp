@@ -20,6 +20,7 @@ struct RunOptions {
   std::chrono::seconds timeout{120};
   std::string known_failures, report, kernels, calls;
   bool in_process = false;
+  bool no_results = false;
   bool help = false;
   /// In a worker, its socket.
   int worker = -1;

@@ -1,5 +1,6 @@
 // The worker's side: it lists the devices and the tests, and then runs each test that it is sent.
 #include "runner/calls.hpp"
+#include "runner/no_results.hpp"
 #include "runner/worker.hpp"
 #include "support/devices.hpp"
 #include "support/features.hpp"
@@ -17,18 +18,21 @@ namespace {
 /// Sends each failure at once, so that a crash after it does not lose it.
 class Relay : public testing::EmptyTestEventListener {
 public:
-  explicit Relay(int socket) : socket_(socket) {}
+  Relay(int socket, bool no_results) : socket_(socket), no_results_(no_results) {}
+
+  void OnTestStart(const testing::TestInfo& /*test*/) override { forget_submissions(); }
 
   void OnTestPartResult(const testing::TestPartResult& part) override {
     if (part.skipped())
       send(socket_, {"skip", part.message()});
-    else if (part.failed())
+    else if (part.failed() && !(no_results_ && may_be_of_results(part.message())))
       send(socket_, {"failure", part.file_name() != nullptr ? part.file_name() : "",
                      std::to_string(part.line_number()), part.message()});
   }
 
 private:
   int socket_;
+  bool no_results_;
 };
 
 void apply(const RunOptions& options) {
@@ -76,7 +80,7 @@ int run_tests(const RunOptions& options, int argc, char** argv) {
 
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
-  listeners.Append(new Relay(socket));
+  listeners.Append(new Relay(socket, options.no_results));
   GTEST_FLAG_SET(also_run_disabled_tests, true);
   send_lists(socket);
   for (;;) {
