@@ -1,6 +1,7 @@
 #include "adapters/opencl/buffer.hpp"
 
 #include "adapters/opencl/context.hpp"
+#include "base/cleanup.hpp"
 
 namespace reprise::opencl {
 
@@ -11,6 +12,13 @@ static_assert(UR_MEM_FLAG_READ_WRITE == CL_MEM_READ_WRITE &&
               UR_MEM_FLAG_USE_HOST_POINTER == CL_MEM_USE_HOST_PTR &&
               UR_MEM_FLAG_ALLOC_HOST_POINTER == CL_MEM_ALLOC_HOST_PTR &&
               UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER == CL_MEM_COPY_HOST_PTR);
+
+ClBuffer::~ClBuffer() {
+  // Intel's GPU driver reads the buffers of a launch that waits for a user event when that event
+  // is set, and does not keep them until then.
+  if (ClContext& owner = ClContext::of(context()); owner.is_intel_gpu())
+    try_quietly([&] { owner.keep_through_work(id_); });
+}
 
 Ref<Buffer> ClBuffer::create_sub_buffer(ur_mem_flags_t flags, size_t origin, size_t size) {
   // The other backends' buffers have addresses, and their sub-buffers may start anywhere.

@@ -12,6 +12,7 @@ public:
       : Buffer(context, flags, size, parent, origin), owner_(std::move(id)), id_(owner_.get()) {}
   ClBuffer(Context& context, Owned<cl_mem> id, ur_mem_flags_t flags, const ImageShape& shape)
       : Buffer(context, flags, shape), owner_(std::move(id)), id_(owner_.get()) {}
+  ~ClBuffer() override;
 
   /// A kernel argument is the address of this, so it lasts as long as the buffer. Null is allowed.
   static const cl_mem& id_of(const Buffer* buffer) {

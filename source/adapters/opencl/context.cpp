@@ -115,18 +115,31 @@ Owned<cl_command_queue> ClContext::take_spare(const Device& device,
   return nullptr;
 }
 
-void ClContext::wait_for_all_work() {
+std::vector<Owned<cl_event>> ClContext::ends_of_work() {
   std::vector<Owned<cl_event>> ends;
-  {
-    const std::lock_guard lock(mutex_);
-    ends.reserve(orphans_.size() + watched_.size());
-    for (const Orphan& orphan : orphans_)
-      if (orphan.end && clRetainEvent(orphan.end.get()) == CL_SUCCESS)
-        ends.emplace_back(orphan.end.get());
-    for (ClQueue* queue : watched_)
-      if (Owned<cl_event> end = end_or_finish(*queue))
-        ends.push_back(std::move(end));
-  }
+  const std::lock_guard lock(mutex_);
+  ends.reserve(orphans_.size() + watched_.size());
+  for (const Orphan& orphan : orphans_)
+    if (orphan.end && clRetainEvent(orphan.end.get()) == CL_SUCCESS)
+      ends.emplace_back(orphan.end.get());
+  for (ClQueue* queue : watched_)
+    if (Owned<cl_event> end = end_or_finish(*queue))
+      ends.push_back(std::move(end));
+  return ends;
+}
+
+void ClContext::keep_through_work(cl_mem memory) {
+  const auto release = [](cl_event, cl_int, void* kept) {
+    clReleaseMemObject(static_cast<cl_mem>(kept));
+  };
+  for (const Owned<cl_event>& end : ends_of_work())
+    if (!is_done(end.get()) && clRetainMemObject(memory) == CL_SUCCESS &&
+        clSetEventCallback(end.get(), CL_COMPLETE, release, memory) != CL_SUCCESS)
+      clReleaseMemObject(memory);
+}
+
+void ClContext::wait_for_all_work() {
+  const std::vector<Owned<cl_event>> ends = ends_of_work();
   // Work that failed is over too, but a wait that found no memory is not.
   for (const Owned<cl_event>& end : ends) {
     if (const cl_int status = wait_for(end.get(), lends_threads_); status == CL_OUT_OF_HOST_MEMORY)

@@ -42,6 +42,8 @@ public:
   /// May take `id`, which is the queue's.
   void unwatch(ClQueue& queue, Owned<cl_command_queue>& id) noexcept;
   void wait_for_all_work();
+  /// Holds a reference to `memory` until the work in flight is done. It does not wait.
+  void keep_through_work(cl_mem memory);
   /// A batch's launches that the driver refused after their submission. The next wait reports one.
   [[nodiscard]] const std::shared_ptr<Outcome>& late_failures() const { return late_failures_; }
   /// Whether the driver runs work on a thread that waits for it.
@@ -78,6 +80,7 @@ private:
   [[nodiscard]] cl_mem_flags size_flag() const {
     return ClDevice::of(*devices()[0]).large_allocations() ? 1 << 23 : 0;
   }
+  std::vector<Owned<cl_event>> ends_of_work();
   void note_vacancy(const Allocation& allocation) noexcept;
   void drop_finished_orphans() noexcept;
   /// Null if no idle one suits.
