@@ -26,8 +26,12 @@ public:
 };
 
 ze_result_t map_in_driver(Context& context, const void* start, const Mappings::Mapping& mapping) {
-  return ze.zeVirtualMemMap(id_of(context), start, mapping.size, mapping.pages.get(),
-                            mapping.offset, mapping.access);
+  const ze_result_t status = ze.zeVirtualMemMap(
+      id_of(context), start, mapping.size, mapping.pages.get(), mapping.offset, mapping.access);
+  // Intel's driver keeps a mapping that it failed to make resident.
+  if (status != ZE_RESULT_SUCCESS)
+    ze.zeVirtualMemUnmap(id_of(context), start, mapping.size);
+  return status;
 }
 
 /// Older releases of Intel's driver ignore the offset, and so accept one that is past the memory.
