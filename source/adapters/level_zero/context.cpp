@@ -61,7 +61,7 @@ void ZeContext::upload(void* to, const void* from, size_t size) {
     ZE_CALL(zeCommandListAppendMemoryCopy, upload_stream_->list(), to, from, size, nullptr, 0,
             nullptr);
   });
-  check(upload_stream_->synchronize(forever), "zeCommandListHostSynchronize");
+  check(upload_stream_->wait_until_idle(), "zeCommandListHostSynchronize");
 }
 
 void* ZeContext::allocate(ur_usm_type_t type, Device* device, size_t size, size_t alignment) {

@@ -291,8 +291,8 @@ bool ZeGraph::names_vacated_memory(const Command& command) const {
   };
   if (const auto* launch = std::get_if<Launch>(&command)) {
     for (uint32_t index = 0; index < launch->arguments->size(); ++index)
-      if (ZeKernel::of(*launch->kernel)
-              .was_vacated(index, (*launch->arguments)[index], address_epoch_))
+      if (vacated(Memory::at(
+              ZeKernel::of(*launch->kernel).address_in(index, (*launch->arguments)[index]))))
         return true;
     return false;
   }
@@ -312,8 +312,10 @@ void ZeGraph::note_vacancies() {
   const uint64_t epoch = context_->resources().address_epoch();
   const bool is_behind = std::ranges::any_of(
       steps_, [&](const Step& step) { return names_vacated_memory(step.command); });
+  // The first list is about to get its changes. Another may still hold a pointer that has since
+  // been replaced and freed, and an update could bring that address back.
   for (List& list : lists_)
-    list.stale = list.stale || is_behind;
+    list.stale = list.stale || is_behind || (&list != lists_.data() && !list.changed.empty());
   address_epoch_ = epoch;
 }
 

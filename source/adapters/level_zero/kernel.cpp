@@ -155,12 +155,13 @@ inline void ZeKernel::send(const Instance& instance, uint32_t index, const RawAr
     refuse_argument(status, index);
 }
 
-bool ZeKernel::was_vacated(uint32_t index, const Argument& argument, uint64_t since) const {
+const void* ZeKernel::address_in(uint32_t index, const Argument& argument) const {
   // A pointer may have been given as a value.
   const intel::Parameter::Kind kind = parameters_[index].kind;
-  return (kind == intel::Parameter::Kind::pointer || kind == intel::Parameter::Kind::unknown) &&
-         argument.data && argument.size == sizeof(void*) &&
-         resources_.was_vacated(argument.pointer(), since);
+  const bool may_point =
+      kind == intel::Parameter::Kind::pointer || kind == intel::Parameter::Kind::unknown;
+  return may_point && argument.data && argument.size == sizeof(void*) ? argument.pointer()
+                                                                      : nullptr;
 }
 
 /// The driver would skip the same pointer and keep its freed allocation, so it gets a null first.
@@ -168,7 +169,7 @@ void ZeKernel::drop_vacated(Instance& instance, const Arguments& arguments) {
   const uint64_t epoch = resources_.address_epoch();
   instance.forget_arguments();
   for (uint32_t index = 0; index < arguments.size(); ++index)
-    if (was_vacated(index, arguments[index], instance.address_epoch))
+    if (resources_.vacancies().cover(address_in(index, arguments[index]), instance.address_epoch))
       send(instance, index, RawArgument(Argument::of_buffer(nullptr)));
   instance.address_epoch = epoch;
 }

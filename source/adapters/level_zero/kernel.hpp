@@ -51,8 +51,8 @@ public:
   [[nodiscard]] Shape shape_of(const Range& range, uint32_t device) const;
   /// Makes the driver's kernel ready to append. The result is good while mutex() is held.
   Loaded load(const Launch& launch, uint32_t device);
-  /// Whether the argument is an address that may mean other memory than it did in epoch `since`.
-  [[nodiscard]] bool was_vacated(uint32_t index, const Argument& argument, uint64_t since) const;
+  /// The address that an argument may be, or null.
+  [[nodiscard]] const void* address_in(uint32_t index, const Argument& argument) const;
 
   void allow_indirect_access() override;
   void set_cache_config(ur_kernel_cache_config_t config) override;

@@ -142,7 +142,7 @@ void ZeQueue::finish() {
 }
 
 bool ZeQueue::idle() {
-  const ze_result_t status = stream_.synchronize(0);
+  const ze_result_t status = stream_.query();
   if (status != ZE_RESULT_NOT_READY)
     check(status, "zeCommandListHostSynchronize");
   return status == ZE_RESULT_SUCCESS;

@@ -52,6 +52,8 @@ public:
   void set_peer(const PeerLink& link, bool enabled);
   /// Changes whenever an address may have come to mean other memory.
   [[nodiscard]] uint64_t address_epoch() const { return vacancies_.epoch(); }
+  /// This and the epoch may be called inside Stream::append. The ranges err towards too many.
+  [[nodiscard]] const intel::Vacancies& vacancies() const { return vacancies_; }
   /// Whether `address` may mean other memory than it did in epoch `since`, or none.
   [[nodiscard]] bool was_vacated(const void* address, uint64_t since);
   void note_unmapped(AddressRange range) { vacancies_.add(range); }

@@ -1,5 +1,6 @@
 #include "adapters/level_zero/stream.hpp"
 
+#include <thread>
 #include <utility>
 
 namespace reprise::level_zero {
@@ -41,9 +42,17 @@ ze_result_t Stream::synchronize_locked(uint64_t timeout) {
   return status;
 }
 
-ze_result_t Stream::synchronize(uint64_t timeout) {
+ze_result_t Stream::query() {
   const std::lock_guard lock(mutex_);
-  return synchronize_locked(timeout);
+  return synchronize_locked(0);
+}
+
+ze_result_t Stream::wait_until_idle() {
+  for (;; std::this_thread::sleep_for(std::chrono::microseconds(10))) {
+    const std::lock_guard lock(mutex_);
+    if (const ze_result_t status = synchronize_locked(longest_turn); status != ZE_RESULT_NOT_READY)
+      return status;
+  }
 }
 
 Stream::Finished Stream::finish(ze_event_handle_t end) {
@@ -51,9 +60,11 @@ Stream::Finished Stream::finish(ze_event_handle_t end) {
   ze_result_t status = synchronize_locked(longest_turn);
   if (status != ZE_RESULT_NOT_READY)
     return {status, false};
-  if (!end || ze.zeCommandListAppendBarrier(list_, end, 0, nullptr) != ZE_RESULT_SUCCESS)
-    return {synchronize_locked(forever), false};
-  const uint64_t last = submitted_;
+  if (!end || ze.zeCommandListAppendBarrier(list_, end, 0, nullptr) != ZE_RESULT_SUCCESS) {
+    lock.unlock();
+    return {wait_until_idle(), false};
+  }
+  const uint64_t last = ++submitted_;
   lock.unlock();
 
   status = ze.zeEventHostSynchronize(end, forever);

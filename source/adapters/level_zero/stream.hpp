@@ -64,13 +64,15 @@ public:
   /// Whether a wait would have nothing to ask of the driver.
   [[nodiscard]] bool is_settled() const { return !exposed_ && synchronized_ == submitted_; }
 
-  /// Waits for everything appended so far, for at most `timeout` nanoseconds. Appends wait too.
-  ze_result_t synchronize(uint64_t timeout);
+  /// ZE_RESULT_NOT_READY unless the list is idle.
+  ze_result_t query();
+  /// For a list that others do not keep busy.
+  ze_result_t wait_until_idle();
   struct Finished {
     ze_result_t status;
     bool used_event;
   };
-  /// Waits with no limit. A long wait is for `end`, an unsignalled event, so that appends go on.
+  /// Waits for everything appended so far. A long wait is for `end`, an unsignalled event or null.
   Finished finish(ze_event_handle_t end);
 
   /// A number that covers everything in the list now, the application's own commands too.
