@@ -1431,7 +1431,7 @@ typedef void (*ur_context_extended_deleter_t)(void* pUserData);
 /// @param phDevices [DeviceCount] Devices of one platform.
 /// @param pProperties (optional) Further options.
 /// @param phContext (out) Receives the context.
-/// @return Errors: INVALID_NULL_POINTER, INVALID_SIZE, INVALID_ENUMERATION, INVALID_NULL_HANDLE.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_POINTER, INVALID_SIZE, INVALID_NULL_HANDLE.
 UR_APIEXPORT ur_result_t UR_APICALL urContextCreate(
     uint32_t DeviceCount,
     const ur_device_handle_t* phDevices,
@@ -1713,7 +1713,7 @@ typedef struct ur_mem_native_properties_t {
 /// @param pImageDesc The image's kind and extent.
 /// @param pHost (optional) The host memory that the flags use or copy.
 /// @param phMem (out) Receives the memory object.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
 ///   INVALID_IMAGE_FORMAT_DESCRIPTOR, INVALID_HOST_PTR, INVALID_CONTEXT, INVALID_VALUE,
 ///   INVALID_IMAGE_SIZE, INVALID_OPERATION, UNSUPPORTED_IMAGE_FORMAT.
 UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreate(
@@ -1730,7 +1730,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreate(
 /// @param size The number of bytes.
 /// @param pProperties (optional) Further options.
 /// @param phBuffer (out) Receives the buffer.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
 ///   INVALID_BUFFER_SIZE, INVALID_HOST_PTR, INVALID_CONTEXT, INVALID_VALUE.
 UR_APIEXPORT ur_result_t UR_APICALL urMemBufferCreate(
     ur_context_handle_t hContext,
@@ -1755,7 +1755,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urMemRelease(ur_mem_handle_t hMem);
 /// @param bufferCreateType How pRegion is to be read.
 /// @param pRegion The part to view.
 /// @param phMem (out) Receives the memory object.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
 ///   INVALID_BUFFER_SIZE, INVALID_MEM_OBJECT, OBJECT_ALLOCATION_FAILURE, INVALID_VALUE,
 ///   INVALID_HOST_PTR.
 UR_APIEXPORT ur_result_t UR_APICALL urMemBufferPartition(
@@ -2090,8 +2090,8 @@ typedef struct ur_usm_alloc_location_desc_t {
 /// @param pool (optional) The pool to allocate from, or null for the default.
 /// @param size The number of bytes.
 /// @param ppMem (out) Receives the address of the allocation.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_USM_SIZE, INVALID_VALUE,
-///   INVALID_ENUMERATION, INVALID_CONTEXT, INVALID_OPERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_USM_SIZE, INVALID_VALUE, INVALID_CONTEXT, INVALID_OPERATION.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAlloc(
     ur_context_handle_t hContext,
     const ur_usm_desc_t* pUSMDesc,
@@ -2107,8 +2107,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAlloc(
 /// @param pool (optional) The pool to allocate from, or null for the default.
 /// @param size The number of bytes.
 /// @param ppMem (out) Receives the address of the allocation.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_USM_SIZE, INVALID_VALUE,
-///   INVALID_ENUMERATION, INVALID_CONTEXT, INVALID_OPERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_USM_SIZE, INVALID_VALUE, INVALID_CONTEXT, INVALID_OPERATION.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMDeviceAlloc(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -2125,8 +2125,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMDeviceAlloc(
 /// @param pool (optional) The pool to allocate from, or null for the default.
 /// @param size The number of bytes.
 /// @param ppMem (out) Receives the address of the allocation.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_USM_SIZE, INVALID_VALUE,
-///   INVALID_ENUMERATION, INVALID_CONTEXT, INVALID_OPERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_USM_SIZE, INVALID_VALUE, INVALID_CONTEXT, INVALID_OPERATION.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMSharedAlloc(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -2135,7 +2135,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMSharedAlloc(
     size_t size,
     void** ppMem);
 
-/// Frees a USM allocation. No command that uses it may run afterwards.
+/// Frees a USM allocation. Commands that are already enqueued may still use it; later ones may not.
 /// @param hContext The context.
 /// @param pMem The address that the allocating call returned.
 /// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_MEM_OBJECT.
@@ -2169,8 +2169,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMGetMemAllocInfo(
 /// @param elementSizeBytes The size of a pixel.
 /// @param ppMem (out) Receives the address of the allocation.
 /// @param pResultPitch (out) Receives the distance between rows.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_USM_SIZE, INVALID_VALUE,
-///   INVALID_ENUMERATION, INVALID_CONTEXT, INVALID_OPERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_USM_SIZE, INVALID_VALUE, INVALID_CONTEXT, INVALID_OPERATION.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPitchedAllocExp(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -2194,11 +2194,11 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMContextMemcpyExp(
     const void* pSrc,
     size_t size);
 
-/// Registers ordinary host memory with the driver, to speed up copies.
+/// Hints that ordinary host memory will be copied often. Reprise ignores the hint.
 /// @param hContext The context.
-/// @param pMem The start of the host memory.
+/// @param pMem (optional) The start of the host memory.
 /// @param size The number of bytes.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_CONTEXT, INVALID_SIZE.
+/// @return Errors: INVALID_NULL_HANDLE, INVALID_CONTEXT.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
     ur_context_handle_t hContext,
     void* pMem,
@@ -2206,8 +2206,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
 
 /// Undoes urUSMImportExp.
 /// @param hContext The context.
-/// @param pMem The address that was imported.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_CONTEXT.
+/// @param pMem (optional) The address that was imported.
+/// @return Errors: INVALID_NULL_HANDLE, INVALID_CONTEXT.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMReleaseExp(ur_context_handle_t hContext, void* pMem);
 
 // ---- USM pools ----------------------------------------------------------------------------------
@@ -2311,7 +2311,7 @@ typedef struct ur_usm_pool_buffer_desc_t {
 /// @param hContext The context.
 /// @param pPoolDesc Options. Limits can follow in its chain.
 /// @param ppPool (out) Receives the pool.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION, INVALID_VALUE.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_VALUE.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreate(
     ur_context_handle_t hContext,
     ur_usm_pool_desc_t* pPoolDesc,
@@ -2353,8 +2353,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetInfo(
 ///   exactly when the length is 0.
 /// @param ppMem (out) Receives the address of the allocation.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_EVENT_WAIT_LIST,
-///   INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_EVENT_WAIT_LIST.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMDeviceAllocExp(
     ur_queue_handle_t hQueue,
     ur_usm_pool_handle_t pPool,
@@ -2375,8 +2375,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMDeviceAllocExp(
 ///   exactly when the length is 0.
 /// @param ppMem (out) Receives the address of the allocation.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_EVENT_WAIT_LIST,
-///   INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_EVENT_WAIT_LIST.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMSharedAllocExp(
     ur_queue_handle_t hQueue,
     ur_usm_pool_handle_t pPool,
@@ -2397,8 +2397,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMSharedAllocExp(
 ///   exactly when the length is 0.
 /// @param ppMem (out) Receives the address of the allocation.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_EVENT_WAIT_LIST,
-///   INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_EVENT_WAIT_LIST.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMHostAllocExp(
     ur_queue_handle_t hQueue,
     ur_usm_pool_handle_t pPool,
@@ -2431,7 +2431,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFreeExp(
 /// @param hDevice The device.
 /// @param pPoolDesc Options. Limits can follow in its chain.
 /// @param pPool (out) Receives the pool.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION, INVALID_VALUE.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_VALUE.
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreateExp(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -2629,7 +2629,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemFree(
 /// @param hPhysicalMem The physical memory.
 /// @param offset Where the range starts within the physical memory.
 /// @param flags The access to allow.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER.
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemMap(
     ur_context_handle_t hContext,
     const void* pStart,
@@ -2653,7 +2653,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemUnmap(
 /// @param pStart The first address of the range.
 /// @param size The number of bytes.
 /// @param flags The access to allow.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER.
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemSetAccess(
     ur_context_handle_t hContext,
     const void* pStart,
@@ -2684,7 +2684,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemGetInfo(
 /// @param size A multiple of the granularity.
 /// @param pProperties (optional) Further options.
 /// @param phPhysicalMem (out) Receives the memory.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION, INVALID_SIZE.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_SIZE.
 UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemCreate(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -3376,7 +3376,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgSampler(
 /// @param argIndex The argument's position, from 0.
 /// @param pProperties (optional) Further options.
 /// @param hArgValue (optional) The memory object; null gives the kernel a null pointer.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_ENUMERATION, INVALID_KERNEL_ARGUMENT_INDEX.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_KERNEL_ARGUMENT_INDEX.
 UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgMemObj(
     ur_kernel_handle_t hKernel,
     uint32_t argIndex,
@@ -3562,8 +3562,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urQueueGetInfo(
 /// @param hDevice The device.
 /// @param pProperties (optional) Further options.
 /// @param phQueue (out) Receives the queue.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_QUEUE_PROPERTIES,
-///   INVALID_ENUMERATION, INVALID_CONTEXT, INVALID_DEVICE.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_QUEUE_PROPERTIES, INVALID_CONTEXT, INVALID_DEVICE.
 UR_APIEXPORT ur_result_t UR_APICALL urQueueCreate(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -3795,7 +3795,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEventCreateWithNativeHandle(
     const ur_event_native_properties_t* pProperties,
     ur_event_handle_t* phEvent);
 
-/// Adds a callback that runs once, when the command has reached a state.
+/// Adds a callback that runs once, when the command has reached a state: within this call if it
+/// already has, and at the latest before a wait for the event or its queue returns.
 /// @param hEvent The event.
 /// @param execStatus SUBMITTED, RUNNING or COMPLETE.
 /// @param pfnNotify The callback.
@@ -3975,7 +3976,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueTimestampRecordingExp(
 /// @param phEventWaitList [numEventsInWaitList] (optional) Events that must complete first. Null
 ///   exactly when the length is 0.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_EVENT_WAIT_LIST, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_EVENT_WAIT_LIST,
 ///   INVALID_QUEUE, INVALID_EVENT, IN_EVENT_LIST_EXEC_STATUS, INVALID_VALUE.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
     ur_queue_handle_t hQueue,
@@ -3997,8 +3998,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
 /// @param phEventWaitList [numEventsInWaitList] (optional) Events that must complete first. Null
 ///   exactly when the length is 0.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_EVENT_WAIT_LIST,
-///   INVALID_ENUMERATION.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
+///   INVALID_EVENT_WAIT_LIST.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueNativeCommandExp(
     ur_queue_handle_t hQueue,
     ur_exp_enqueue_native_command_function_t pfnNativeEnqueue,
@@ -4324,7 +4325,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageCopy(
 ///   exactly when the length is 0.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
 /// @param ppRetMap (out) Receives the address, which is usable once the command completes.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
 ///   INVALID_EVENT_WAIT_LIST, INVALID_QUEUE, INVALID_EVENT, IN_EVENT_LIST_EXEC_STATUS,
 ///   INVALID_MEM_OBJECT, INVALID_SIZE.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferMap(
@@ -4403,16 +4404,15 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMMemcpy(
 
 /// Enqueues a hint to move shared USM to the queue's device.
 /// @param hQueue The queue.
-/// @param pMem A USM address.
-/// @param size The number of bytes.
+/// @param pMem (optional) The start of the range. With null, the command only keeps its order.
+/// @param size Its bytes, which are cut at the end of the allocation. It may be 0.
 /// @param flags Options, as a set of bits.
 /// @param numEventsInWaitList The length of phEventWaitList.
 /// @param phEventWaitList [numEventsInWaitList] (optional) Events that must complete first. Null
 ///   exactly when the length is 0.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
-///   INVALID_EVENT_WAIT_LIST, INVALID_QUEUE, INVALID_EVENT, INVALID_SIZE,
-///   IN_EVENT_LIST_EXEC_STATUS, INVALID_MEM_OBJECT.
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_EVENT_WAIT_LIST,
+///   INVALID_QUEUE, INVALID_EVENT, IN_EVENT_LIST_EXEC_STATUS, INVALID_MEM_OBJECT.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMPrefetch(
     ur_queue_handle_t hQueue,
     const void* pMem,
@@ -4424,12 +4424,11 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMPrefetch(
 
 /// Enqueues a hint about how shared USM will be used.
 /// @param hQueue The queue.
-/// @param pMem A USM address.
-/// @param size The number of bytes.
-/// @param advice How the memory will be used.
+/// @param pMem (optional) The start of the range. With null, the command only keeps its order.
+/// @param size Its bytes, which are cut at the end of the allocation. It may be 0.
+/// @param advice The advice. Unknown bits are ignored.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION, INVALID_QUEUE,
-///   INVALID_EVENT, INVALID_SIZE, INVALID_MEM_OBJECT.
+/// @return Errors: INVALID_NULL_HANDLE, INVALID_QUEUE, INVALID_EVENT, INVALID_MEM_OBJECT.
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMAdvise(
     ur_queue_handle_t hQueue,
     const void* pMem,
@@ -4878,9 +4877,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchExp(
 
 /// Records a copy between addresses. The source is read at each execution.
 /// @param hCommandBuffer The command buffer.
-/// @param pDst Where the data goes.
-/// @param pSrc Where the data comes from.
-/// @param size The number of bytes.
+/// @param pDst (optional) Where the data goes.
+/// @param pSrc (optional) Where the data comes from.
+/// @param size The bytes to copy. With 0, the command only keeps its order.
 /// @param numSyncPointsInWaitList The length of pSyncPointWaitList.
 /// @param pSyncPointWaitList [numSyncPointsInWaitList] (optional) Earlier commands that must
 ///   complete first. Null exactly when the length is 0. An in-order command buffer ignores the
@@ -4912,10 +4911,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMMemcpyExp(
 
 /// Records the filling of USM with a pattern.
 /// @param hCommandBuffer The command buffer.
-/// @param pMemory A USM address.
+/// @param pMemory (optional) A USM address.
 /// @param pPattern The bytes to repeat. They are copied during the call.
 /// @param patternSize The size of the pattern, which divides the size to fill.
-/// @param size The number of bytes.
+/// @param size The bytes to fill. With 0, the command only keeps its order.
 /// @param numSyncPointsInWaitList The length of pSyncPointWaitList.
 /// @param pSyncPointWaitList [numSyncPointsInWaitList] (optional) Earlier commands that must
 ///   complete first. Null exactly when the length is 0. An in-order command buffer ignores the
@@ -5233,8 +5232,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferFillExp(
 /// Records a hint to move shared USM to the device. It orders other commands even where the hint is
 /// ignored.
 /// @param hCommandBuffer The command buffer.
-/// @param pMemory A USM address.
-/// @param size The number of bytes.
+/// @param pMemory (optional) The start of the range. With null, the command only keeps its order.
+/// @param size Its bytes, which are cut at the end of the allocation. It may be 0.
 /// @param flags Options, as a set of bits.
 /// @param numSyncPointsInWaitList The length of pSyncPointWaitList.
 /// @param pSyncPointWaitList [numSyncPointsInWaitList] (optional) Earlier commands that must
@@ -5248,10 +5247,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferFillExp(
 /// @param phEvent (out, optional) Receives an event that this command signals each time it runs.
 /// @param phCommand (out, optional) Receives the handle for updates, which lasts as long as the
 ///   command buffer.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE,
 ///   INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP, INVALID_EVENT_WAIT_LIST,
 ///   INVALID_COMMAND_BUFFER_EXP, INVALID_COMMAND_BUFFER_SYNC_POINT_EXP, INVALID_MEM_OBJECT,
-///   INVALID_SIZE, INVALID_EVENT.
+///   INVALID_EVENT.
 UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMPrefetchExp(
     ur_exp_command_buffer_handle_t hCommandBuffer,
     const void* pMemory,
@@ -5268,9 +5267,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMPrefetchExp(
 /// Records a hint about how shared USM will be used. It orders other commands even where the hint
 /// is ignored.
 /// @param hCommandBuffer The command buffer.
-/// @param pMemory A USM address.
-/// @param size The number of bytes.
-/// @param advice How the memory will be used.
+/// @param pMemory (optional) The start of the range. With null, the command only keeps its order.
+/// @param size Its bytes, which are cut at the end of the allocation. It may be 0.
+/// @param advice The advice. Unknown bits are ignored.
 /// @param numSyncPointsInWaitList The length of pSyncPointWaitList.
 /// @param pSyncPointWaitList [numSyncPointsInWaitList] (optional) Earlier commands that must
 ///   complete first. Null exactly when the length is 0. An in-order command buffer ignores the
@@ -5283,10 +5282,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMPrefetchExp(
 /// @param phEvent (out, optional) Receives an event that this command signals each time it runs.
 /// @param phCommand (out, optional) Receives the handle for updates, which lasts as long as the
 ///   command buffer.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
-///   INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP, INVALID_EVENT_WAIT_LIST,
-///   INVALID_COMMAND_BUFFER_EXP, INVALID_COMMAND_BUFFER_SYNC_POINT_EXP, INVALID_MEM_OBJECT,
-///   INVALID_SIZE, INVALID_EVENT.
+/// @return Errors: INVALID_NULL_HANDLE, INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+///   INVALID_EVENT_WAIT_LIST, INVALID_COMMAND_BUFFER_EXP, INVALID_COMMAND_BUFFER_SYNC_POINT_EXP,
+///   INVALID_MEM_OBJECT, INVALID_EVENT.
 UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMAdviseExp(
     ur_exp_command_buffer_handle_t hCommandBuffer,
     const void* pMemory,
@@ -5505,7 +5503,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageCreateExp(
 /// @param phEventWaitList [numEventsInWaitList] (optional) Events that must complete first. Null
 ///   exactly when the length is 0.
 /// @param phEvent (out, optional) Receives an event that completes when this command does.
-/// @return Errors: INVALID_NULL_HANDLE, INVALID_NULL_POINTER, INVALID_ENUMERATION,
+/// @return Errors: INVALID_ENUMERATION, INVALID_NULL_HANDLE, INVALID_NULL_POINTER,
 ///   INVALID_IMAGE_FORMAT_DESCRIPTOR, INVALID_EVENT_WAIT_LIST, INVALID_QUEUE, INVALID_VALUE,
 ///   INVALID_IMAGE_SIZE, INVALID_OPERATION.
 UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageCopyExp(

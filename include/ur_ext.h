@@ -77,8 +77,11 @@ typedef enum urx_command_buffer_info_t {
   /// [ur_exp_command_buffer_command_handle_t[]] All its commands in recording order, those copied
   /// from children too. They need no release.
   URX_COMMAND_BUFFER_INFO_COMMANDS = 1,
-  /// [urx_memory_usage_t] Of its allocations, taken in recording order.
+  /// [urx_memory_usage_t] Of its allocations, taken in recording order, plus that of each child and
+  /// body.
   URX_COMMAND_BUFFER_INFO_MEMORY_USAGE = 2,
+  /// [urx_kernel_address_t[]] The addresses that its enabled launches are given.
+  URX_COMMAND_BUFFER_INFO_KERNEL_ADDRESSES = 3,
   URX_COMMAND_BUFFER_INFO_FORCE_UINT32 = 0x7fffffff
 } urx_command_buffer_info_t;
 
@@ -101,6 +104,16 @@ typedef struct urx_memory_usage_t {
   /// What the allocator holds of the driver's memory.
   size_t reserved;
 } urx_memory_usage_t;
+
+/// A pointer argument of a recorded launch, or a word in a value argument that could be one.
+typedef struct urx_kernel_address_t {
+  /// The launch's place in URX_COMMAND_BUFFER_INFO_COMMANDS.
+  uint32_t commandIndex;
+  /// The argument.
+  uint32_t argIndex;
+  /// What it holds.
+  const void* pAddress;
+} urx_kernel_address_t;
 
 /// One adapter library. The strings last until the final urLoaderTearDown.
 typedef struct urx_library_report_t {
@@ -297,7 +310,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urxCommandBufferAppendHost(
     ur_exp_command_buffer_command_handle_t* phCommand);
 
 /// Records a copy of a finalized buffer's commands, with their present values. The child may then
-/// be updated, submitted or released without effect on the copy.
+/// be updated, submitted or released without effect on the copy. Its allocations keep their
+/// addresses, so the buffers and copies that share them run one after another.
 /// @param hCommandBuffer The command buffer.
 /// @param hChild Of the same context and device, with no native command.
 /// @param numSyncPointsInWaitList The length of pSyncPointWaitList.
@@ -498,8 +512,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urxCommandBufferUpdateEnabled(
     const urx_enable_update_t* pUpdates);
 
 /// Moves the uses of memory: pointer and buffer arguments, the operands of copies and fills, and
-/// the flags of conditionals. The batch applies at once, so two allocations can change places. A
-/// pointer that is passed as a value, or inside one, is not seen.
+/// the flags of conditionals. The batch applies at once, so two allocations can change places. Each
+/// aligned word of a value argument that is an address in an old range moves too.
 /// @param hCommandBuffer The command buffer.
 /// @param numRebindings The length of pRebindings.
 /// @param pRebindings [numRebindings] The batch. Its old ranges do not overlap.

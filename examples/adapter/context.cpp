@@ -41,8 +41,9 @@ public:
   void* allocate(ur_usm_type_t, Device*, size_t size, size_t alignment) override {
     return allocate_aligned(size, alignment);
   }
+  void wait_for_all_work() override { finish_all_queues(); }
   void free(const Allocation& allocation) override {
-    finish_all_queues();
+    wait_for_all_work();
     free_unused(allocation);
   }
   void free_unused(const Allocation& allocation) override { std::free(allocation.base); }

@@ -3,7 +3,7 @@
 import re
 
 from . import cpp
-from .checks import statements
+from .checks import statement, statements
 from .spec import Enum, Function, Member, Record, Spec, SpecError
 
 SCALARS = {
@@ -195,7 +195,8 @@ def checks(spec: Spec) -> str:
             f"[[maybe_unused]] const auto {each.name} = *static_cast<{each.type}*>(arguments[{i}]);"
             for i, each in enumerate(function.params)
         ]
-        body = "".join(f"    {step}\n" for step in [*names, *statements(spec, function)])
+        steps = [*names, *statements(spec, function), *map(statement, function.validation)]
+        body = "".join(f"    {step}\n" for step in steps)
         cases += f"  case {index}: {{ // {function.name}\n{body}    return;\n  }}\n"
     return cpp.source(
         ['"base/error.hpp"', '"generated/names.hpp"', '"loader/catalog.hpp"'],

@@ -47,14 +47,32 @@ def pointee_checks(spec: Spec, param: Member) -> list[Check]:
     guard = f"{param.name} && " if param.optional else ""
     # Real clients leave stype at zero.
     fields = [each for each in record.fields if each.name != "stype" and not each.extent]
+    fields = [each for each in fields if each.type not in spec.flags]
     return [c for f in fields for c in value_checks(spec, f.type, f"{param.name}->{f.name}", guard)]
+
+
+def flag_checks(spec: Spec, function: Function) -> list[Check]:
+    """Refuses unknown bits in an argument, or in a struct that one points to."""
+    checks = []
+    for param in function.params:
+        record = spec.types.get(param.base_type)
+        if param.type in spec.flags and not param.lenient:
+            checks += value_checks(spec, param.type, param.name)
+        elif isinstance(record, Record) and param.depth == 1:
+            is_single_input = param.direction != "out" and not param.count
+            for field in record.fields if is_single_input else []:
+                if field.type in spec.flags and not field.extent:
+                    value = f"{param.name}->{field.name}"
+                    checks += value_checks(spec, field.type, value, f"{param.name} && ")
+    return checks
 
 
 def scalar_checks(spec: Spec, function: Function) -> list[Check]:
     """Every check but those on array elements, in order: each may rely on those before it."""
-    checks = null_checks(spec, function.params)
+    checks = flag_checks(spec, function) + null_checks(spec, function.params)
     for param in function.params:
-        checks += value_checks(spec, param.type, param.name)
+        if param.type not in spec.flags:
+            checks += value_checks(spec, param.type, param.name)
     checks += function.checks
     for param in function.params:
         stated = {check.condition for check in checks}

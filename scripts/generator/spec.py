@@ -11,7 +11,7 @@ Toml = dict[str, Any]
 MEMBER = re.compile(r"(?P<type>.+?) (?P<name>\w+)(?P<extent>\[\d+\])?(?: \{(?P<tags>.+)\})?")
 VALUE = re.compile(r"(?P<name>\w+) = (?P<value>[^{]+?)(?: \{(?P<type>.+)\})?")
 CHECK = re.compile(r"(?P<code>\w+) if (?P<condition>.+)")
-TAGS = {"out", "inout", "optional", "count", "borrowed", "cleared", "when"}
+TAGS = {"out", "inout", "optional", "lenient", "count", "borrowed", "cleared", "when"}
 
 
 class SpecError(Exception):
@@ -28,6 +28,7 @@ class Member:
     extent: str = ""
     direction: str = "in"
     optional: bool = False
+    lenient: bool = False
     count: str = ""
     borrowed: bool = False
     cleared: bool = False
@@ -98,6 +99,7 @@ class Function:
     doc: str
     params: list[Member]
     checks: list[Check]
+    validation: list[Check]
     errors: list[str]
     returns: str
     id: int | None
@@ -222,6 +224,7 @@ class AreaReader:
                     extent=parts["extent"],
                     direction=next((tag for tag in ("out", "inout") if tag in tags), "in"),
                     optional="optional" in tags,
+                    lenient="lenient" in tags,
                     count=tags.get("count", ""),
                     borrowed="borrowed" in tags,
                     cleared="cleared" in tags,
@@ -230,13 +233,13 @@ class AreaReader:
             )
         return result
 
-    def checks(self, item: Toml) -> list[Check]:
+    def checks(self, item: Toml, key: str = "checks") -> list[Check]:
         result = []
-        for statement, sentence in lines(item.get("checks", "")):
+        for statement, sentence in lines(item.get(key, "")):
             result.append(Check(**parse(CHECK, statement), sentence=sentence))
         for statement, _ in lines(item.get("params", "")):
             if statement.startswith("@"):
-                result += self.checks(self.group(statement))
+                result += self.checks(self.group(statement), key)
         return result
 
     def function(self, name: str, item: Toml) -> Function:
@@ -245,6 +248,7 @@ class AreaReader:
             doc=item["doc"],
             params=self.members(item.get("params", "")),
             checks=self.checks(item),
+            validation=self.checks(item, "validation"),
             errors=item.get("errors", "").split(),
             returns=item.get("returns", "ur_result_t"),
             id=item.get("id"),

@@ -26,6 +26,7 @@ add_library(reprise_core OBJECT
   api/usm_pool.cpp
   api/virtual_memory.cpp
   arguments.cpp
+  buffer_uses.cpp
   cache/cached_build.cpp
   cache/entry_file.cpp
   cache/settings.cpp
@@ -43,6 +44,7 @@ add_library(reprise_core OBJECT
   command_buffer/lifetimes.cpp
   command_buffer/lowering.cpp
   command_buffer/node.cpp
+  command_buffer/operand_watch.cpp
   command_buffer/plan.cpp
   command_buffer/profile.cpp
   command_buffer/recording.cpp
@@ -54,11 +56,13 @@ add_library(reprise_core OBJECT
   context.cpp
   device.cpp
   event.cpp
+  event_callbacks.cpp
   host_call.cpp
   host_words.cpp
   kernel.cpp
   launch_rules.cpp
   memory_rules.cpp
+  native_events.cpp
   passes/assign_lanes.cpp
   passes/merge_runs.cpp
   passes/reduce_edges.cpp
@@ -69,6 +73,7 @@ add_library(reprise_core OBJECT
   usm/heap.cpp
   usm/pool.cpp
   usm/pools.cpp
+  write_log.cpp
   ${REPRISE_CORE_GENERATED_SOURCES})
 target_link_libraries(reprise_core PUBLIC reprise_base PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(reprise_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")

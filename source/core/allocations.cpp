@@ -16,12 +16,34 @@ size_t reserved_by(const Allocation& allocation) {
   return allocation.pool ? 0 : allocation.block.size();
 }
 
+const Allocation* holder_in(const std::map<uintptr_t, Allocation>& level, const void* pointer) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  const auto above = level.upper_bound(address);
+  if (above == level.begin())
+    return nullptr;
+  const auto& [base, allocation] = *std::prev(above);
+  return address - base < allocation.size ? &allocation : nullptr;
+}
+
+template <class Level>
+std::optional<Allocation> first_holder(Level level, Level end, const void* pointer) {
+  for (; level != end; ++level)
+    if (const Allocation* holder = holder_in(*level, pointer))
+      return *holder;
+  return std::nullopt;
+}
+
 } // namespace
 
-void Allocations::add(const Allocation& allocation) {
+void Allocations::add(Allocation allocation) {
   const std::unique_lock lock(mutex_);
-  by_base_.emplace(reinterpret_cast<uintptr_t>(allocation.base), allocation);
-  ++generation_;
+  size_t depth = 0;
+  while (depth < levels_.size() && holder_in(levels_[depth], allocation.base))
+    ++depth;
+  if (depth == levels_.size())
+    levels_.emplace_back();
+  allocation.serial = ++generation_;
+  levels_[depth].emplace(reinterpret_cast<uintptr_t>(allocation.base), allocation);
   usage_.inUse += used_by(allocation);
   usage_.peak = std::max(usage_.peak, usage_.inUse);
   usage_.reserved += reserved_by(allocation);
@@ -29,24 +51,25 @@ void Allocations::add(const Allocation& allocation) {
 
 std::optional<Allocation> Allocations::remove(const void* base) {
   const std::unique_lock lock(mutex_);
-  const auto [first, end] = by_base_.equal_range(reinterpret_cast<uintptr_t>(base));
-  if (first == end)
-    return std::nullopt;
-  ++generation_;
-  const Allocation allocation = by_base_.extract(std::prev(end)).mapped();
-  usage_.inUse -= used_by(allocation);
-  usage_.reserved -= reserved_by(allocation);
-  return allocation;
+  for (auto level = levels_.rbegin(); level != levels_.rend(); ++level)
+    if (const auto entry = level->extract(reinterpret_cast<uintptr_t>(base))) {
+      ++generation_;
+      ++removals_;
+      usage_.inUse -= used_by(entry.mapped());
+      usage_.reserved -= reserved_by(entry.mapped());
+      return entry.mapped();
+    }
+  return std::nullopt;
 }
 
 std::optional<Allocation> Allocations::find(const void* pointer) const {
-  const auto address = reinterpret_cast<uintptr_t>(pointer);
   const std::shared_lock lock(mutex_);
-  const auto above = by_base_.upper_bound(address);
-  if (above == by_base_.begin())
-    return std::nullopt;
-  const auto& [base, allocation] = *std::prev(above);
-  return address - base < allocation.size ? std::optional(allocation) : std::nullopt;
+  return first_holder(levels_.rbegin(), levels_.rend(), pointer);
+}
+
+std::optional<Allocation> Allocations::find_enclosing(const void* pointer) const {
+  const std::shared_lock lock(mutex_);
+  return first_holder(levels_.begin(), levels_.end(), pointer);
 }
 
 urx_memory_usage_t Allocations::usage() const {
@@ -57,9 +80,9 @@ urx_memory_usage_t Allocations::usage() const {
 std::vector<Allocation> Allocations::all() const {
   const std::shared_lock lock(mutex_);
   std::vector<Allocation> result;
-  result.reserve(by_base_.size());
-  for (const auto& [base, allocation] : by_base_)
-    result.push_back(allocation);
+  for (const auto& level : levels_)
+    for (const auto& [base, allocation] : level)
+      result.push_back(allocation);
   return result;
 }
 

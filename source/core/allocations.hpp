@@ -21,29 +21,36 @@ struct Allocation {
   UsmPool* pool = nullptr;
   /// It is the memory behind a command buffer's allocations, which the application cannot free.
   bool in_command_buffer = false;
+  /// Tells apart two allocations that had one address. Allocations::add sets it, and never to 0.
+  uint64_t serial = 0;
 };
 
 /// A context's live USM allocations, so that every backend answers queries and checks bounds
-/// alike. Thread-safe.
+/// alike. The blocks of a pool over the application's memory lie inside another allocation.
+/// Thread-safe.
 class Allocations {
 public:
-  void add(const Allocation& allocation);
-  /// Takes out the allocation that starts at `base`.
+  void add(Allocation allocation);
+  /// Takes out the innermost allocation that starts at `base`.
   std::optional<Allocation> remove(const void* base);
-  /// The allocation that holds `pointer`.
+  /// The innermost allocation that holds `pointer`.
   [[nodiscard]] std::optional<Allocation> find(const void* pointer) const;
+  /// The outermost, which says how far a range from `pointer` may reach.
+  [[nodiscard]] std::optional<Allocation> find_enclosing(const void* pointer) const;
   [[nodiscard]] std::vector<Allocation> all() const;
   /// What is reserved counts only memory that is in no pool.
   [[nodiscard]] urx_memory_usage_t usage() const;
   /// Changes whenever the set does.
   [[nodiscard]] uint64_t generation() const { return generation_; }
+  /// How many have been taken out so far.
+  [[nodiscard]] uint64_t removals() const { return removals_; }
 
 private:
   mutable std::shared_mutex mutex_;
-  /// A block of a pool may start where the allocation that holds it does. It then hides that.
-  std::multimap<uintptr_t, Allocation> by_base_;
+  /// By base. Those of one level do not overlap, and lie inside those of the level before.
+  std::vector<std::map<uintptr_t, Allocation>> levels_;
   urx_memory_usage_t usage_{};
-  std::atomic<uint64_t> generation_{0};
+  std::atomic<uint64_t> generation_{0}, removals_{0};
 };
 
 } // namespace reprise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/context.hpp"
+#include "core/write_log.hpp"
 
 namespace reprise {
 
@@ -36,6 +37,8 @@ public:
   [[nodiscard]] const Buffer& root() const { return parent_ ? *parent_ : *this; }
   /// Where this buffer starts in root().
   [[nodiscard]] size_t origin() const { return origin_; }
+  /// That of root(). Only a context of several devices keeps it.
+  WriteLog& writes() { return parent_ ? parent_->writes_ : writes_; }
   /// Null unless this is an image.
   [[nodiscard]] const ImageShape* shape() const { return shape_.get(); }
 
@@ -63,6 +66,7 @@ private:
   size_t size_;
   size_t origin_;
   std::unique_ptr<ImageShape> shape_;
+  WriteLog writes_;
 };
 
 } // namespace reprise

@@ -19,12 +19,14 @@ struct Memory {
   Buffer* buffer = nullptr;
   /// The offset into `buffer`, or the address where that is null.
   uintptr_t position = 0;
+  /// The serial of the USM allocation that held the address when it was checked, or 0 for none.
+  uint64_t allocation = 0;
 
   static Memory at(const void* pointer) { return {nullptr, reinterpret_cast<uintptr_t>(pointer)}; }
   static Memory in(ur_mem_handle_t buffer, size_t offset);
 
   [[nodiscard]] void* pointer() const { return reinterpret_cast<void*>(position); }
-  Memory operator+(size_t bytes) const { return {buffer, position + bytes}; }
+  Memory operator+(size_t bytes) const { return {buffer, position + bytes, allocation}; }
   bool operator==(const Memory&) const = default;
 };
 
@@ -54,7 +56,7 @@ struct Launch {
   Kernel* kernel = nullptr;
   const Arguments* arguments = nullptr;
   Range range;
-  /// Null in a recorded launch.
+  /// Null in a recorded launch that has no work-group memory.
   const LaunchOptions* options = nullptr;
   /// Null in an eager launch, which runs under the kernel's mutex.
   PreparedLaunch* prepared = nullptr;

@@ -3,6 +3,7 @@
 #include "core/allocations.hpp"
 #include "core/command.hpp"
 #include "core/host_words.hpp"
+#include "core/native_events.hpp"
 
 #include <memory>
 #include <mutex>
@@ -26,15 +27,18 @@ public:
   [[nodiscard]] std::vector<Ref<Device>> named_devices() const {
     return {devices_.begin(), devices_.begin() + static_cast<ptrdiff_t>(named_count_)};
   }
+  [[nodiscard]] bool has_several_devices() const { return named_count_ > 1; }
   /// The position of `device` among devices(). Refuses a device of another context.
   [[nodiscard]] uint32_t index_of(const Device& device) const;
   Allocations& allocations() { return allocations_; }
   [[nodiscard]] const Allocations& allocations() const { return allocations_; }
-  /// The host memory that the application has imported.
-  Allocations& imports() { return imports_; }
   Pools& pools() { return *pools_; }
   Samplers& samplers() { return *samplers_; }
   std::shared_ptr<uint32_t> take_host_word() { return host_words_.take(*this); }
+  /// Held over the submission of a command buffer that shares its allocations with another.
+  std::mutex& shared_memory_mutex() { return shared_memory_mutex_; }
+  /// The queues of the events whose native handles the application has asked for.
+  NativeEvents& native_events() { return native_events_; }
   /// `deleter` runs when the context is destroyed.
   void add_deleter(ur_context_extended_deleter_t deleter, void* data);
 
@@ -44,6 +48,8 @@ public:
   virtual void* allocate(ur_usm_type_t type, Device* device, size_t size, size_t alignment) = 0;
   /// Waits for work that may still use the memory.
   virtual void free(const Allocation& allocation) = 0;
+  /// Returns when all that was submitted so far is done.
+  virtual void wait_for_all_work() = 0;
   /// For memory that no work uses any more. It need not wait.
   virtual void free_unused(const Allocation& allocation) { free(allocation); }
   /// Describes memory that the application allocated through the driver.
@@ -86,11 +92,12 @@ protected:
 private:
   std::vector<Ref<Device>> devices_;
   size_t named_count_;
-  Allocations allocations_, imports_;
+  Allocations allocations_;
   std::unique_ptr<Pools> pools_;
   std::unique_ptr<Samplers> samplers_;
   HostWords host_words_;
-  std::mutex deleters_mutex_;
+  NativeEvents native_events_;
+  std::mutex shared_memory_mutex_, deleters_mutex_;
   std::vector<std::pair<ur_context_extended_deleter_t, void*>> deleters_;
 };
 

@@ -26,7 +26,22 @@ uint64_t Event::profile(ur_profiling_info_t point) {
   return first_->timestamp(point);
 }
 
+void Event::set_origin(Ref<Queue> queue) {
+  origin_ = std::move(queue);
+}
+
+ur_native_handle_t Event::expose() {
+  const ur_native_handle_t native = native_handle();
+  if (Queue* home = reported_queue()) {
+    context().native_events().add(native, *home);
+    exposed_ = native;
+  }
+  return native;
+}
+
 void Event::destroy() noexcept {
+  if (exposed_.load(std::memory_order_relaxed))
+    context().native_events().remove(exposed_.exchange(0));
   if (!queue_) {
     delete this;
     return;

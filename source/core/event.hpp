@@ -15,8 +15,12 @@ public:
   [[nodiscard]] Context& context() const;
   /// Null for an event that no queue of ours made.
   [[nodiscard]] Queue* queue() const { return queue_.get(); }
-  /// The queue that the application named.
-  [[nodiscard]] virtual Queue* reported_queue() const { return queue(); }
+  /// The queue that the application named, or for a wrapped event the one that it came from.
+  [[nodiscard]] virtual Queue* reported_queue() const { return queue_ ? queue() : origin_.get(); }
+  /// For an event that wraps a native one. Call it before anyone else has the event.
+  void set_origin(Ref<Queue> queue);
+  /// As native_handle(), for the application, which may wrap the result again.
+  ur_native_handle_t expose();
   [[nodiscard]] ur_command_t type() const { return type_; }
   void check_context(const Context& expected) const;
 
@@ -55,7 +59,9 @@ private:
   friend class Queue;
 
   Ref<Context> context_;
-  Ref<Queue> queue_;
+  Ref<Queue> queue_, origin_;
+  /// The native handle under which the context knows its queue, or 0.
+  std::atomic<ur_native_handle_t> exposed_{0};
   Ref<Event> first_;
   std::shared_ptr<Outcome> outcome_;
   ur_command_t type_ = UR_COMMAND_EVENTS_WAIT;

@@ -32,11 +32,13 @@ void Kernel::check_argument(uint32_t index, const Argument& argument) const {
   check_parameter(index, argument);
 }
 
-void Kernel::set_argument(uint32_t index, const Argument& argument) {
+void Kernel::set_argument(uint32_t index, const Argument& argument, bool read_only) {
   check_argument(index, argument);
   const std::lock_guard lock(mutex_);
   forward_argument(index, argument);
   arguments_.set(index, argument);
+  if (argument.buffer && index < last_argument_bit)
+    read_only_ = read_only ? read_only_ | argument_bit(index) : read_only_ & ~argument_bit(index);
 }
 
 } // namespace reprise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/light_mutex.hpp"
+#include "core/argument_mask.hpp"
 #include "core/arguments.hpp"
 #include "core/program.hpp"
 
@@ -49,7 +50,9 @@ public:
   /// Guards arguments() and the driver's copy of them.
   LightMutex& mutex() { return mutex_; }
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
-  void set_argument(uint32_t index, const Argument& argument);
+  /// The buffer arguments that the application has said the kernel only reads.
+  [[nodiscard]] ArgumentMask read_only_arguments() const { return read_only_; }
+  void set_argument(uint32_t index, const Argument& argument, bool read_only = false);
   /// The work-group memory of an eager launch that has no property for it.
   std::atomic<size_t>& scratch_size() { return scratch_size_; }
   /// Refuses an argument that this kernel cannot take, as far as is known without the driver.
@@ -96,6 +99,7 @@ private:
   std::vector<KernelLimits> limits_;
   LightMutex mutex_;
   Arguments arguments_;
+  ArgumentMask read_only_ = 0;
   std::atomic<size_t> scratch_size_{0};
 };
 

@@ -67,9 +67,13 @@ void check_power_of_two(size_t pattern_size) {
     fail(bad_size, "patternSize is {}; it must be a power of two", pattern_size);
 }
 
-Hint checked(Context& context, const Hint& hint) {
-  check_not_zero(hint.size, "size");
-  check_bounds(context, Memory::at(hint.start), hint.size, "range");
+/// SYCL passes on any hint as it is, one about an empty vector too, and no hint can do harm.
+Hint clamped(Context& context, Hint hint) {
+  uintptr_t end = UINTPTR_MAX;
+  if (const auto allocation = context.allocations().find_enclosing(hint.start))
+    end = Memory::at(allocation->base).position + allocation->size;
+  hint.size = hint.start ? std::min(hint.size, end - Memory::at(hint.start).position) : 0;
+  hint.advice &= ~UR_USM_ADVICE_FLAGS_MASK;
   return hint;
 }
 
@@ -89,20 +93,22 @@ void check_memory_flags(ur_mem_flags_t flags) {
          "flags is {:#x}; USE_HOST_POINTER excludes the flags that allocate", flags);
 }
 
-void check_bounds(Context& context, const Memory& memory, size_t size, std::string_view role) {
+Memory check_bounds(Context& context, Memory memory, size_t size, std::string_view role) {
   size_t offset = memory.position, capacity = SIZE_MAX;
   if (memory.buffer) {
     memory.buffer->check_context(context);
     if (memory.buffer->shape())
       fail(UR_RESULT_ERROR_INVALID_MEM_OBJECT, "the {} is an image; it must be a buffer", role);
     capacity = memory.buffer->size();
-  } else if (const auto allocation = context.allocations().find(memory.pointer())) {
+  } else if (const auto allocation = context.allocations().find_enclosing(memory.pointer())) {
+    memory.allocation = allocation->serial;
     offset -= reinterpret_cast<uintptr_t>(allocation->base);
     capacity = allocation->size;
   }
   if (offset > capacity || size > capacity - offset)
     fail(bad_size, "the {} is {} bytes at offset {}; its {} has {}", role, size, offset,
          memory.buffer ? "buffer" : "allocation", capacity);
+  return memory;
 }
 
 Pitched make_side(Context& context, const RectOperand& operand, const Extent& region,
@@ -118,18 +124,17 @@ Pitched make_side(Context& context, const RectOperand& operand, const Extent& re
          slice, row, packed);
   const auto& [x, y, z] = operand.origin;
   const size_t offset = multiply_add(z, slice, multiply_add(y, row, x));
-  const Pitched side{operand.memory + offset, row, slice};
-  check_bounds(context, operand.memory, multiply_add(1, offset, reach(side, region)), role);
-  return side;
+  const size_t end = multiply_add(1, offset, reach({{}, row, slice}, region));
+  return {check_bounds(context, operand.memory, end, role) + offset, row, slice};
 }
 
 Copy make_copy(Context& context, const Memory& to, const Memory& from, size_t size) {
   if (!to.buffer && !from.buffer)
     check_not_zero(size, "size");
-  check_bounds(context, to, size, "destination");
-  check_bounds(context, from, size, "source");
+  const Copy copy{check_bounds(context, to, size, "destination"),
+                  check_bounds(context, from, size, "source"), size};
   check_disjoint({to, size, size}, {from, size, size}, {size, 1, 1});
-  return {to, from, size};
+  return copy;
 }
 
 RectCopy make_rect_copy(Context& context, const RectOperand& to, const RectOperand& from,
@@ -146,8 +151,8 @@ RectCopy make_rect_copy(Context& context, const RectOperand& to, const RectOpera
 
 Fill make_fill(Context& context, const Memory& to, const void* pattern, size_t pattern_size,
                size_t size) {
-  check_bounds(context, to, size, "destination");
-  const Fill fill{to, checked_pattern(pattern, pattern_size, size), size};
+  const Fill fill{check_bounds(context, to, size, "destination"),
+                  checked_pattern(pattern, pattern_size, size), size};
   if (to.buffer) {
     check_power_of_two(pattern_size);
     if (to.position % pattern_size != 0)
@@ -157,26 +162,27 @@ Fill make_fill(Context& context, const Memory& to, const void* pattern, size_t p
   return fill;
 }
 
-Fill make_fill_2d(Context& context, void* to, size_t pitch, const void* pattern,
+Fill make_fill_2d(Context& context, const Memory& to, size_t pitch, const void* pattern,
                   size_t pattern_size, size_t width, size_t rows) {
   check_not_zero(width, "width");
   check_not_zero(rows, "height");
   check_power_of_two(pattern_size);
   if (pitch < width)
     fail(bad_size, "pitch is {}; it must be at least the width {}", pitch, width);
-  check_bounds(context, Memory::at(to), multiply_add(rows - 1, pitch, width), "destination");
+  const Memory start =
+      check_bounds(context, to, multiply_add(rows - 1, pitch, width), "destination");
   const auto bytes = checked_pattern(pattern, pattern_size, width * rows);
   if (pitch == width || rows == 1)
-    return {Memory::at(to), bytes, width * rows};
-  return {Memory::at(to), bytes, width, rows, pitch};
+    return {start, bytes, width * rows};
+  return {start, bytes, width, rows, pitch};
 }
 
 Hint make_prefetch(Context& context, const void* start, size_t size) {
-  return checked(context, {start, size, true, 0});
+  return clamped(context, {start, size, true, 0});
 }
 
 Hint make_advice(Context& context, const void* start, size_t size, ur_usm_advice_flags_t advice) {
-  return checked(context, {start, size, false, advice});
+  return clamped(context, {start, size, false, advice});
 }
 
 } // namespace reprise

@@ -17,8 +17,9 @@ constexpr ur_mem_flags_t access_flags =
 
 /// Refuses flags of a buffer or an image that exclude each other.
 void check_memory_flags(ur_mem_flags_t flags);
-/// Refuses a range that leaves its buffer, or the USM allocation that it starts in.
-void check_bounds(Context& context, const Memory& memory, size_t size, std::string_view role);
+/// Refuses a range that leaves its buffer, or the USM allocation that it starts in. Gives
+/// `memory`, with that allocation noted.
+Memory check_bounds(Context& context, Memory memory, size_t size, std::string_view role);
 
 Pitched make_side(Context& context, const RectOperand& operand, const Extent& region,
                   std::string_view role);
@@ -27,7 +28,7 @@ RectCopy make_rect_copy(Context& context, const RectOperand& to, const RectOpera
                         const ur_rect_region_t& region);
 Fill make_fill(Context& context, const Memory& to, const void* pattern, size_t pattern_size,
                size_t size);
-Fill make_fill_2d(Context& context, void* to, size_t pitch, const void* pattern,
+Fill make_fill_2d(Context& context, const Memory& to, size_t pitch, const void* pattern,
                   size_t pattern_size, size_t width, size_t rows);
 Hint make_prefetch(Context& context, const void* start, size_t size);
 Hint make_advice(Context& context, const void* start, size_t size, ur_usm_advice_flags_t advice);

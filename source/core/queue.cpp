@@ -84,6 +84,8 @@ void Queue::set_capture(std::shared_ptr<Capture> capture) {
 bool is_empty(const Command& command) {
   if (const auto* launch = std::get_if<Launch>(&command))
     return launch->range.empty();
+  if (const auto* hint = std::get_if<Hint>(&command))
+    return hint->size == 0;
   const auto* copy = std::get_if<Copy>(&command);
   return copy && copy->size == 0;
 }

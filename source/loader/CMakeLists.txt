@@ -7,7 +7,8 @@ list(TRANSFORM generated PREPEND "${REPRISE_GENERATED_DIR}/")
 add_library(ur_loader SHARED
   adapter_library.cpp catalog.cpp config.cpp device_selection.cpp discovery.cpp failure.cpp
   printing.cpp session.cpp ${generated}
-  layers/bounds.cpp layers/device_track.cpp layers/parameters.cpp layers/references.cpp
+  layers/bounds.cpp layers/device_track.cpp layers/freed_memory.cpp layers/parameters.cpp
+  layers/references.cpp
   layers/stack.cpp layers/timeline.cpp layers/timeline_writer.cpp layers/tracing.cpp
   layers/walk.cpp layers/work_names.cpp)
 target_link_libraries(ur_loader PUBLIC reprise_headers

@@ -179,6 +179,18 @@ TEST_F(Layers, ParameterValidationWarnsOnceOfAWrongStype) {
                     "should be UR_STRUCTURE_TYPE_QUEUE_PROPERTIES\n");
 }
 
+TEST_F(Layers, ParameterValidationRefusesTheOddCallsThatAdaptersAccept) {
+  start("UR_LAYER_PARAMETER_VALIDATION");
+  EXPECT_REFUSED(urEnqueueUSMPrefetch(queue, nullptr, 4, 0, 0, nullptr, nullptr),
+                 INVALID_NULL_POINTER, "pMem");
+  EXPECT_REFUSED(urEnqueueUSMAdvise(queue, memory, 0, 0, nullptr), INVALID_SIZE, "size is 0");
+  EXPECT_REFUSED(urEnqueueUSMAdvise(queue, memory, 4, 1U << 30, nullptr), INVALID_ENUMERATION,
+                 "advice");
+  EXPECT_REFUSED(urCommandBufferAppendUSMFillExp(commands, memory, "x", 1, 0, 0, nullptr, 0,
+                                                 nullptr, nullptr, nullptr, nullptr),
+                 INVALID_SIZE, "size is 0");
+}
+
 TEST_F(Layers, BoundsCheckingHoldsBufferRangesToTheLastByte) {
   start("UR_LAYER_BOUNDS_CHECKING");
   OK(read(60, 4));
@@ -203,9 +215,15 @@ TEST_F(Layers, BoundsCheckingHoldsUsmRangesOnQueuesAndInCommandBuffers) {
   OK(urEnqueueUSMMemcpy(queue, true, host.data(), memory + 8, 56, 0, nullptr, nullptr));
   EXPECT_REFUSED(urEnqueueUSMMemcpy(queue, true, host.data(), memory + 8, 57, 0, nullptr, nullptr),
                  INVALID_SIZE, "pSrc is 8 bytes into an allocation of 64, and the range takes 57");
-  OK(urEnqueueUSMFill2D(queue, memory, 20, 1, "x", 4, 4, 0, nullptr, nullptr));
-  EXPECT_REFUSED(urEnqueueUSMFill2D(queue, memory, 20, 1, "x", 5, 4, 0, nullptr, nullptr),
+  OK(urEnqueueUSMFill2D(queue, memory + 12, 16, 1, "x", 4, 4, 0, nullptr, nullptr));
+  EXPECT_REFUSED(urEnqueueUSMFill2D(queue, memory + 12, 16, 1, "x", 5, 4, 0, nullptr, nullptr),
                  INVALID_SIZE, "pMem");
+  // The last row ends in time, but its pitch does not.
+  EXPECT_REFUSED(urEnqueueUSMFill2D(queue, memory, 20, 1, "x", 4, 4, 0, nullptr, nullptr),
+                 INVALID_SIZE, "pitch is 20 and height is 4");
+  EXPECT_REFUSED(
+      urEnqueueUSMMemcpy2D(queue, true, host.data(), 4, memory, 20, 4, 4, 0, nullptr, nullptr),
+      INVALID_SIZE, "srcPitch is 20 and height is 4");
   EXPECT_REFUSED(urCommandBufferAppendUSMFillExp(commands, memory, "x", 1, 65, 0, nullptr, 0,
                                                  nullptr, nullptr, nullptr, nullptr),
                  INVALID_SIZE, "pMemory");

@@ -107,7 +107,6 @@ TEST_P(Limits, SizesThatWouldWrapRoundAreRefused) {
     };
     const Command commands[] = {usm_copy(out.at(8), other.at(8), huge),
                                 usm_fill(out.at(8), pattern, huge),
-                                usm_prefetch(out.at(8), huge),
                                 buffer_copy(handle.buffer(), huge, second.buffer(), 0, 8),
                                 buffer_read(out.at(), handle.buffer(), 8, huge),
                                 buffer_fill(handle.buffer(), huge, pattern, 8),

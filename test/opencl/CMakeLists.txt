@@ -11,7 +11,8 @@ target_compile_options(opencl_test_layer PRIVATE -O1)
 set_target_properties(opencl_test_layer PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(opencl-tests call_count_test.cpp failure_test.cpp heap.cpp heap_test.cpp
+add_executable(opencl-tests call_count_test.cpp failure_test.cpp
+                            foreign_event_test.cpp heap.cpp heap_test.cpp
                             hidden_function_test.cpp leak_test.cpp release_test.cpp)
 target_link_libraries(opencl-tests PRIVATE conformance_support opencl_test_layer)
 target_precompile_headers(opencl-tests PRIVATE ../conformance/support/fixture.hpp)
@@ -38,3 +39,12 @@ foreach(driver IN LISTS REPRISE_TEST_DRIVERS)
   reprise_add_lowering_tests(opencl opencl-tests ${driver}
                              "OPENCL_LAYERS=$<TARGET_FILE:opencl_test_layer>")
 endforeach()
+
+if(REPRISE_TEST_DRIVERS)
+  add_executable(validated-tests validation_test.cpp ../conformance/eager/pool_test.cpp)
+  target_link_libraries(validated-tests PRIVATE conformance_support)
+  list(GET REPRISE_TEST_DRIVERS 0 driver)
+  reprise_add_driver_test(opencl.${driver}.validated validated-tests ${driver}
+                          "Validated.*:UsmPool.ItsBlocksDoNotHide*"
+                          UR_ENABLE_LAYERS=UR_LAYER_LIFETIME_VALIDATION,UR_LAYER_BOUNDS_CHECKING)
+endif()

@@ -27,6 +27,7 @@ public:
   void* allocate(ur_usm_type_t type, Device* device, size_t size, size_t alignment) override;
   /// Returns at once; the memory stays until the work in flight is done.
   void free(const Allocation& allocation) override;
+  void wait_for_all_work() override { resources_->wait_for_work(); }
   Allocation find_foreign(const void* pointer) override;
 
   Ref<Buffer> create_buffer(ur_mem_flags_t flags, size_t size, void* host) override;

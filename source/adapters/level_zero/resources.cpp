@@ -4,7 +4,6 @@
 #include "base/cleanup.hpp"
 
 #include <algorithm>
-#include <future>
 
 namespace reprise::level_zero {
 namespace {
@@ -137,16 +136,16 @@ void Resources::retire_lazily(Garbage garbage) noexcept {
 }
 
 void Resources::wait_for_work() {
-  // A promise that is dropped makes its future ready.
-  auto token = std::make_shared<std::promise<void>>();
-  const std::future<void> dropped = token->get_future();
+  auto token = std::make_shared<char>();
+  const std::weak_ptr<char> retired = token;
   std::unique_lock lock(mutex_);
   open_.items.emplace_back(std::shared_ptr<void>(std::move(token)));
-  open_.urgent = true;
-  if (!collect())
-    watch();
-  lock.unlock();
-  dropped.wait();
+  // It does not count on the watcher, which has stopped if an exit handler is the caller.
+  for (collect(); !retired.expired(); collect()) {
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+    lock.lock();
+  }
 }
 
 void Resources::shut_down() noexcept {

@@ -41,7 +41,9 @@ public:
   void watch(ClQueue& queue);
   /// May take `id`, which is the queue's.
   void unwatch(ClQueue& queue, Owned<cl_command_queue>& id) noexcept;
-  void wait_for_all_work();
+  /// Events that follow all the work in flight.
+  std::vector<Owned<cl_event>> ends_of_work();
+  void wait_for_all_work() override;
   /// Holds a reference to `memory` until the work in flight is done. It does not wait.
   void keep_through_work(cl_mem memory);
   /// A batch's launches that the driver refused after their submission. The next wait reports one.
@@ -80,7 +82,6 @@ private:
   [[nodiscard]] cl_mem_flags size_flag() const {
     return ClDevice::of(*devices()[0]).large_allocations() ? 1 << 23 : 0;
   }
-  std::vector<Owned<cl_event>> ends_of_work();
   void note_vacancy(const Allocation& allocation) noexcept;
   void drop_finished_orphans() noexcept;
   /// Null if no idle one suits.
@@ -108,6 +109,10 @@ private:
     /// Intel's CPU driver deadlocks if one of its own threads drops the last reference to an
     /// out-of-order queue, as it may even after the work is done. So those are kept and used again.
     Owned<cl_command_queue> spare;
+    /// The application has seen the spare, which is therefore only kept, and not used again.
+    bool is_exposed = false;
+
+    [[nodiscard]] bool may_go() const;
   };
   std::vector<Orphan> orphans_;
   /// The spares that outlive their contexts. It is never destroyed, which would release them.

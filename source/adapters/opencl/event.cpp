@@ -42,6 +42,16 @@ cl_int wait_for(cl_event event, bool takes_turns) {
   return status == CL_SUCCESS ? await_callback(event) : status;
 }
 
+Queue* ClEvent::reported_queue() const {
+  if (Queue* known = Event::reported_queue())
+    return known;
+  const std::lock_guard lock(foreign_queue_mutex_);
+  if (!foreign_queue_)
+    if (auto* native = read<cl_command_queue>(clGetEventInfo, id_, CL_EVENT_COMMAND_QUEUE))
+      foreign_queue_ = context().import_queue(to_native(native), nullptr, false);
+  return foreign_queue_.get();
+}
+
 void ClEvent::note_completion() {
   if (queue())
     ClQueue::of(*queue()).note_completion(serial_);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/opencl/driver.hpp"
-#include "core/event.hpp"
+#include "core/queue.hpp"
 
 namespace reprise::opencl {
 
@@ -21,6 +21,7 @@ public:
     return &id_;
   }
 
+  [[nodiscard]] Queue* reported_queue() const override;
   void wait() override;
   ur_event_status_t status() override;
   uint64_t timestamp(ur_profiling_info_t point) override;
@@ -36,6 +37,9 @@ private:
 
   cl_event id_ = nullptr;
   uint64_t serial_ = 0;
+  /// For a wrapped event of a queue that the context does not know: that queue, once asked for.
+  mutable std::mutex foreign_queue_mutex_;
+  mutable Ref<Queue> foreign_queue_;
 };
 
 /// Intel's CPU driver lends a waiting thread to the work, and has room for one. It hands a second

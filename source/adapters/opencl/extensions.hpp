@@ -1,5 +1,4 @@
-// A platform's extension functions. Core OpenCL is linked directly instead, because the SYCL
-// runtime looks those functions up through this library.
+// A platform's extension functions. Those of core OpenCL are in icd_loader.hpp.
 #pragma once
 
 #include "adapters/opencl/command_buffer_khr.hpp"

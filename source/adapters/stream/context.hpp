@@ -48,7 +48,7 @@ public:
   GraphMemory create_graph_memory(Device& device, size_t size) override;
 
 private:
-  void wait_for_all_work();
+  void wait_for_all_work() override;
 
   std::deque<Site> sites_;
   HostTickets host_tickets_;

@@ -19,7 +19,7 @@ void api::urCommandBufferAppendKernelLaunchExp(
     CommandHandle* command) {
   CommandBuffer::from(handle).append_launch(
       Kernel::from(kernel), make_range(dimensions, offset, global, local),
-      {alternatives, alternative_count},
+      Kernel::from(kernel).scratch_size(), {alternatives, alternative_count},
       {after_count, after, count, waits, sync_point, event, command});
 }
 
@@ -29,7 +29,9 @@ void api::urCommandBufferAppendUSMMemcpyExp(Handle handle, void* to, const void*
                                             SyncPoint* sync_point, ur_event_handle_t* event,
                                             CommandHandle* command) {
   CommandBuffer& target = CommandBuffer::from(handle);
-  target.append(make_copy(target.context(), Memory::at(to), Memory::at(from), size),
+  target.append(size && to != from
+                    ? Command(make_copy(target.context(), Memory::at(to), Memory::at(from), size))
+                    : Marker{},
                 UR_COMMAND_USM_MEMCPY,
                 {after_count, after, count, waits, sync_point, event, command});
 }
@@ -40,9 +42,10 @@ void api::urCommandBufferAppendUSMFillExp(Handle handle, void* to, const void* p
                                           const ur_event_handle_t* waits, SyncPoint* sync_point,
                                           ur_event_handle_t* event, CommandHandle* command) {
   CommandBuffer& target = CommandBuffer::from(handle);
-  target.append(make_fill(target.context(), Memory::at(to), pattern, pattern_size, size),
-                UR_COMMAND_USM_FILL,
-                {after_count, after, count, waits, sync_point, event, command});
+  target.append(
+      size ? Command(make_fill(target.context(), Memory::at(to), pattern, pattern_size, size))
+           : Marker{},
+      UR_COMMAND_USM_FILL, {after_count, after, count, waits, sync_point, event, command});
 }
 
 void api::urCommandBufferAppendMemBufferCopyExp(Handle handle, ur_mem_handle_t from,
@@ -209,8 +212,8 @@ void api::urxCommandBufferAppendConditional(Handle handle, urx_condition_t condi
   if (facts.conditionals() == URX_PROVIDER_NONE)
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "device \"{}\" has no conditional commands",
          facts.name);
-  check_flag(target.context(), Memory::at(flag));
-  target.append_copy_of(CommandBuffer::from(body), Conditional{Memory::at(flag), condition},
+  target.append_copy_of(CommandBuffer::from(body),
+                        Conditional{check_flag(target.context(), Memory::at(flag)), condition},
                         {after_count, after, count, waits, sync_point, event, command});
 }
 

@@ -16,7 +16,9 @@ void enqueue(ur_queue_handle_t handle, ur_command_t type, const Command& command
            "the queue is capturing, and a blocking call cannot be captured");
     return capture->add(command, type, {ordering.wait_list(), ordering.event_out});
   }
-  enqueue_with(handle, type, ordering,
+  BufferUses uses(Queue::from(handle));
+  uses.add(command);
+  enqueue_with(handle, type, ordering, uses,
                [&](Queue& queue, const Sync& sync) { queue.submit(command, sync); });
 }
 
@@ -89,7 +91,9 @@ void api::urEnqueueKernelLaunch(ur_queue_handle_t handle, ur_kernel_handle_t ker
     return capture->add(launch, UR_COMMAND_KERNEL_LAUNCH, {{waits, count}, event});
   const std::lock_guard lock(kernel.mutex());
   check_launch(std::get<Launch>(launch), queue.context(), queue.device_index());
-  enqueue_with(handle, UR_COMMAND_KERNEL_LAUNCH, {count, waits, event},
+  BufferUses uses(queue);
+  uses.add(launch, kernel.read_only_arguments());
+  enqueue_with(handle, UR_COMMAND_KERNEL_LAUNCH, {count, waits, event}, uses,
                [&](Queue& target, const Sync& sync) { target.submit(launch, sync); });
 }
 
@@ -113,11 +117,16 @@ void api::urEnqueueEventsWaitWithBarrierExt(ur_queue_handle_t queue,
 
 void api::urEnqueueNativeCommandExp(ur_queue_handle_t handle,
                                     ur_exp_enqueue_native_command_function_t callback, void* data,
-                                    uint32_t, const ur_mem_handle_t*,
+                                    uint32_t buffer_count, const ur_mem_handle_t* buffers,
                                     const ur_exp_enqueue_native_command_properties_t*,
                                     uint32_t count, const ur_event_handle_t* waits,
                                     ur_event_handle_t* event) {
-  enqueue_with(handle, UR_COMMAND_ENQUEUE_NATIVE_EXP, {count, waits, event},
+  BufferUses uses(Queue::from(handle));
+  for (ur_mem_handle_t buffer : std::span(buffers, buffer_count)) {
+    Buffer::from(buffer).check_context(context_of(handle));
+    uses.add(&Buffer::from(buffer), true);
+  }
+  enqueue_with(handle, UR_COMMAND_ENQUEUE_NATIVE_EXP, {count, waits, event}, uses,
                [&](Queue& queue, const Sync& sync) {
                  Ref<Event> start;
                  if (sync.signal && queue.profiling())
@@ -206,7 +215,9 @@ void api::urEnqueueMemBufferMap(ur_queue_handle_t handle, ur_mem_handle_t buffer
   check_bounds(context_of(handle), Memory::in(buffer, offset), size, "mapping");
   if (size == 0)
     fail(UR_RESULT_ERROR_INVALID_SIZE, "size is 0; it must be at least 1");
-  enqueue_with(handle, UR_COMMAND_MEM_BUFFER_MAP, {count, waits, event, blocking},
+  BufferUses uses(Queue::from(handle));
+  uses.add(&Buffer::from(buffer), false);
+  enqueue_with(handle, UR_COMMAND_MEM_BUFFER_MAP, {count, waits, event, blocking}, uses,
                [&](Queue& queue, const Sync& sync) {
                  *mapped = queue.map(Buffer::from(buffer), flags, offset, size, sync);
                });
@@ -216,8 +227,10 @@ void api::urEnqueueMemUnmap(ur_queue_handle_t handle, ur_mem_handle_t buffer, vo
                             uint32_t count, const ur_event_handle_t* waits,
                             ur_event_handle_t* event) {
   check_bounds(context_of(handle), Memory::in(buffer, 0), 0, "mapping");
+  BufferUses uses(Queue::from(handle));
+  uses.add(&Buffer::from(buffer), true);
   enqueue_with(
-      handle, UR_COMMAND_MEM_UNMAP, {count, waits, event},
+      handle, UR_COMMAND_MEM_UNMAP, {count, waits, event}, uses,
       [&](Queue& queue, const Sync& sync) { queue.unmap(Buffer::from(buffer), mapped, sync); });
 }
 
@@ -232,16 +245,19 @@ void api::urEnqueueUSMFill(ur_queue_handle_t queue, void* to, size_t pattern_siz
 void api::urEnqueueUSMFill2D(ur_queue_handle_t queue, void* to, size_t pitch, size_t pattern_size,
                              const void* pattern, size_t width, size_t height, uint32_t count,
                              const ur_event_handle_t* waits, ur_event_handle_t* event) {
-  enqueue(queue, UR_COMMAND_USM_FILL_2D,
-          make_fill_2d(context_of(queue), to, pitch, pattern, pattern_size, width, height),
-          {count, waits, event});
+  enqueue(
+      queue, UR_COMMAND_USM_FILL_2D,
+      make_fill_2d(context_of(queue), Memory::at(to), pitch, pattern, pattern_size, width, height),
+      {count, waits, event});
 }
 
 void api::urEnqueueUSMMemcpy(ur_queue_handle_t queue, bool blocking, void* to, const void* from,
                              size_t size, uint32_t count, const ur_event_handle_t* waits,
                              ur_event_handle_t* event) {
+  // SYCL passes on a copy of memory onto itself.
   enqueue(queue, UR_COMMAND_USM_MEMCPY,
-          make_copy(context_of(queue), Memory::at(to), Memory::at(from), size),
+          to == from ? Command()
+                     : make_copy(context_of(queue), Memory::at(to), Memory::at(from), size),
           {count, waits, event, blocking});
 }
 

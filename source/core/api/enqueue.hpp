@@ -1,7 +1,7 @@
 // What every enqueue call shares.
 #pragma once
 
-#include "core/queue.hpp"
+#include "core/buffer_uses.hpp"
 #include "core/wait_list.hpp"
 
 namespace reprise {
@@ -18,18 +18,30 @@ struct Ordering {
 
 template <class Submit>
 void enqueue_with(ur_queue_handle_t handle, ur_command_t type, const Ordering& ordering,
-                  Submit submit) {
+                  BufferUses& uses, Submit submit) {
   Queue& queue = Queue::from(handle);
   queue.check_not_capturing();
-  const WaitList waits(queue.context(), ordering.waits, ordering.count);
+  WaitList waits(queue.context(), ordering.waits, ordering.count);
+  if (!uses.empty())
+    uses.follow_writes(waits);
   Ref<Event> event;
-  if (ordering.event_out || ordering.blocking)
+  if (ordering.event_out || ordering.blocking || !uses.empty())
     event = queue.new_event(type);
   submit(queue, Sync{waits.events(), event.get()});
+  if (!uses.empty())
+    uses.note_writes(*event);
   if (ordering.blocking)
     event->wait();
   if (ordering.event_out)
     *ordering.event_out = event->retain();
+}
+
+/// For a command that uses no buffer.
+template <class Submit>
+void enqueue_with(ur_queue_handle_t handle, ur_command_t type, const Ordering& ordering,
+                  Submit submit) {
+  BufferUses none(Queue::from(handle));
+  enqueue_with(handle, type, ordering, none, submit);
 }
 
 } // namespace reprise

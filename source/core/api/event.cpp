@@ -1,7 +1,6 @@
 #include "generated/api.hpp"
 
-#include "core/callback_thread.hpp"
-#include "core/queue.hpp"
+#include "core/event_callbacks.hpp"
 
 namespace reprise {
 namespace {
@@ -18,7 +17,10 @@ ur_event_status_t status_of(Event& event) {
 void api::urEventCreateWithNativeHandle(ur_native_handle_t native, ur_context_handle_t context,
                                         const ur_event_native_properties_t* properties,
                                         ur_event_handle_t* event) {
-  *event = Context::from(context).import_event(native, takes_ownership(properties))->retain();
+  const Ref<Event> wrapped =
+      Context::from(context).import_event(native, takes_ownership(properties));
+  wrapped->set_origin(Context::from(context).native_events().queue_of(native));
+  *event = wrapped->retain();
 }
 
 void api::urEventRetain(ur_event_handle_t handle) {
@@ -29,12 +31,14 @@ void api::urEventRelease(ur_event_handle_t handle) {
 }
 
 void api::urEventGetNativeHandle(ur_event_handle_t handle, ur_native_handle_t* native) {
-  *native = Event::from(handle).native_handle();
+  *native = Event::from(handle).expose();
 }
 
 void api::urEventWait(uint32_t count, const ur_event_handle_t* handles) {
   for (ur_event_handle_t handle : std::span(handles, count))
     Event::from(handle).wait();
+  for (ur_event_handle_t handle : std::span(handles, count))
+    settle_callbacks(Event::from(handle));
   for (ur_event_handle_t handle : std::span(handles, count))
     if (Outcome* outcome = Event::from(handle).outcome())
       outcome->report(false);
@@ -67,11 +71,7 @@ void api::urEventGetProfilingInfo(ur_event_handle_t handle, ur_profiling_info_t 
 
 void api::urEventSetCallback(ur_event_handle_t handle, ur_execution_info_t status,
                              ur_event_callback_t callback, void* data) {
-  // The callback holds the event, so that its handle is good even if the application let go.
-  std::function<void()> task = [=, event = Ref<Event>(&Event::from(handle))] {
-    callback(event.get(), status, data);
-  };
-  Event::from(handle).notify(status, CallbackThread::instance().poster_of(std::move(task)));
+  set_callback(Event::from(handle), status, callback, data);
 }
 
 } // namespace reprise

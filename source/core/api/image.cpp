@@ -49,6 +49,12 @@ size_t pixel_size(const ur_image_format_t& format) {
 
 ImageShape shape_of(const Context& context, const ur_image_format_t& format,
                     const ur_image_desc_t& description) {
+  // Real clients leave stype at zero.
+  if (description.stype != ur_structure_type_t{} &&
+      description.stype != UR_STRUCTURE_TYPE_IMAGE_DESC)
+    fail(UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+         "pImageDesc->stype is {}; it must be UR_STRUCTURE_TYPE_IMAGE_DESC",
+         static_cast<int>(description.stype));
   if (format.channelOrder > UR_IMAGE_CHANNEL_ORDER_SRGBA ||
       format.channelType > UR_IMAGE_CHANNEL_TYPE_FLOAT ||
       description.type > UR_MEM_TYPE_IMAGE1D_ARRAY)
@@ -123,7 +129,10 @@ Extent extent_of(const ur_rect_region_t& region) {
 
 void enqueue_copy(ur_queue_handle_t handle, ur_command_t type, const ImageCopy& copy,
                   const Ordering& ordering) {
-  enqueue_with(handle, type, ordering, [&](Queue& queue, const Sync& sync) {
+  BufferUses uses(Queue::from(handle));
+  uses.add(copy.to.image, true);
+  uses.add(copy.from.image, false);
+  enqueue_with(handle, type, ordering, uses, [&](Queue& queue, const Sync& sync) {
     for (const Buffer* image : {copy.to.image, copy.from.image})
       if (image)
         image->shape()->check_device(queue.device());

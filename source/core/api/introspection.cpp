@@ -1,8 +1,27 @@
 #include "generated/api.hpp"
 
 #include "core/command_buffer/command_buffer.hpp"
+#include "core/command_buffer/uses.hpp"
 
 namespace reprise {
+namespace {
+
+std::vector<urx_kernel_address_t> kernel_addresses(const Recording& recording) {
+  std::vector<urx_kernel_address_t> all;
+  for (const Node& node : recording.nodes)
+    for (uint32_t index = 0; node.enabled && index < node.arguments.size(); ++index) {
+      const Argument argument = node.arguments[index];
+      if (argument.kind == Argument::Kind::pointer && argument.pointer())
+        all.push_back({node.vertex, index, argument.pointer()});
+      visit_embedded(argument, [&](size_t offset, const Memory& memory) {
+        if (offset % alignof(void*) == 0)
+          all.push_back({node.vertex, index, memory.pointer()});
+      });
+    }
+  return all;
+}
+
+} // namespace
 
 using Handle = ur_exp_command_buffer_handle_t;
 using CommandHandle = ur_exp_command_buffer_command_handle_t;
@@ -23,9 +42,15 @@ void api::urxCommandBufferGetInfo(Handle handle, urx_command_buffer_info_t query
     });
   case URX_COMMAND_BUFFER_INFO_MEMORY_USAGE:
     return buffer.inspect([&](const Recording& recording) {
-      info.value<urx_memory_usage_t>(recording.temporaries ? recording.temporaries->usage()
-                                                           : urx_memory_usage_t{});
+      urx_memory_usage_t total{};
+      recording.for_each_memory([&](const auto& memory) {
+        const urx_memory_usage_t own = memory->usage();
+        total = {total.inUse + own.inUse, total.peak + own.peak, total.reserved + own.reserved};
+      });
+      info.value<urx_memory_usage_t>(total);
     });
+  case URX_COMMAND_BUFFER_INFO_KERNEL_ADDRESSES:
+    return buffer.inspect([&](Recording& recording) { info.array(kernel_addresses(recording)); });
   default:
     unsupported_query(query);
   }

@@ -73,8 +73,11 @@ void api::urKernelSetArgPointer(ur_kernel_handle_t handle, uint32_t index,
 }
 
 void api::urKernelSetArgMemObj(ur_kernel_handle_t handle, uint32_t index,
-                               const ur_kernel_arg_mem_obj_properties_t*, ur_mem_handle_t buffer) {
-  Kernel::from(handle).set_argument(index, Argument::of_buffer(buffer));
+                               const ur_kernel_arg_mem_obj_properties_t* properties,
+                               ur_mem_handle_t buffer) {
+  Kernel::from(handle).set_argument(index, Argument::of_buffer(buffer),
+                                    properties &&
+                                        properties->memoryAccess == UR_MEM_FLAG_READ_ONLY);
 }
 
 void api::urKernelSetExecInfo(ur_kernel_handle_t handle, ur_kernel_exec_info_t setting, size_t size,

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.hpp"
 #include "core/chain.hpp"
+#include "core/event_callbacks.hpp"
 #include "core/usm/pools.hpp"
 
 namespace reprise {
@@ -90,6 +91,7 @@ void api::urQueueFinish(ur_queue_handle_t handle) {
   Queue& queue = Queue::from(handle);
   queue.check_not_capturing();
   queue.finish();
+  settle_callbacks(queue);
   queue.context().pools().release_excess();
   queue.report_failure();
 }

@@ -56,10 +56,11 @@ void api::urUSMFree(ur_context_handle_t handle, void* memory) {
   const Allocation allocation = unlist_usm(context, memory);
   undo_on_failure(
       [&] {
-        if (allocation.pool)
-          allocation.pool->free(allocation, nullptr);
-        else
-          context.free(driver_allocation(allocation));
+        if (!allocation.pool)
+          return context.free(driver_allocation(allocation));
+        // The pool may hand the block out again at once.
+        context.wait_for_all_work();
+        allocation.pool->free(allocation, nullptr);
       },
       [&] { context.allocations().add(allocation); });
 }
@@ -116,25 +117,9 @@ void api::urUSMContextMemcpyExp(ur_context_handle_t handle, void* to, const void
   queue->finish();
 }
 
-void api::urUSMImportExp(ur_context_handle_t handle, void* memory, size_t size) {
-  Context& context = Context::from(handle);
-  const auto start = reinterpret_cast<uintptr_t>(memory);
-  if (size == 0 || size > SIZE_MAX - start)
-    fail(UR_RESULT_ERROR_INVALID_SIZE,
-         "size is {}; it must be at least 1, and stay inside the address space", size);
-  for (const Allocation& other : context.imports().all())
-    if (const auto base = reinterpret_cast<uintptr_t>(other.base);
-        base < start + size && start < base + other.size)
-      fail(UR_RESULT_ERROR_INVALID_VALUE, "the range overlaps {} bytes at {}, imported before",
-           other.size, other.base);
-  // Pinning is left out: CUDA would then refuse a copy that starts in the range and ends outside.
-  context.imports().add({memory, size});
-}
-
-void api::urUSMReleaseExp(ur_context_handle_t handle, void* memory) {
-  if (!Context::from(handle).imports().remove(memory))
-    fail(UR_RESULT_ERROR_INVALID_VALUE, "pMem is {}, which is not the start of an imported range",
-         static_cast<const void*>(memory));
-}
+// These hints are ignored. Pinning the range would make CUDA refuse a copy that starts in it and
+// ends outside.
+void api::urUSMImportExp(ur_context_handle_t, void*, size_t) {}
+void api::urUSMReleaseExp(ur_context_handle_t, void*) {}
 
 } // namespace reprise

@@ -70,11 +70,13 @@ Node& Capture::add_with(ur_command_t type, const Marker& reach, const Links& lin
 void Capture::add(const Command& command, ur_command_t type, const Links& links) {
   const auto* marker = std::get_if<Marker>(&command);
   const auto* launch = std::get_if<Launch>(&command);
-  if (launch && *launch->options != LaunchOptions{})
-    fail(UR_RESULT_ERROR_INVALID_OPERATION, "a launch with properties cannot be captured");
+  if (launch && (launch->options->cooperative || launch->options->cluster[0]))
+    fail(UR_RESULT_ERROR_INVALID_OPERATION,
+         "a launch with the properties of a cooperative or clustered one cannot be captured");
   add_with(type, marker ? *marker : Marker{}, links, [&](const Placement& placement) -> Node& {
     if (launch)
-      return buffer_->append_launch(*launch->kernel, launch->range, {}, placement);
+      return buffer_->append_launch(*launch->kernel, launch->range,
+                                    launch->options->work_group_memory, {}, placement);
     return buffer_->append(marker ? Marker{} : command, type, placement);
   });
 }

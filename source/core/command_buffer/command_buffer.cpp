@@ -1,8 +1,9 @@
 #include "core/command_buffer/command_buffer.hpp"
 
+#include "base/cleanup.hpp"
+#include "core/buffer_uses.hpp"
 #include "core/command_buffer/export.hpp"
 #include "core/command_buffer/leftovers.hpp"
-#include "core/command_buffer/lifetimes.hpp"
 #include "core/command_buffer/lowering.hpp"
 #include "core/command_buffer/profile.hpp"
 #include "core/launch_rules.hpp"
@@ -48,19 +49,27 @@ CommandBuffer::CommandBuffer(Recording& source, const Node& conditional, urx_low
     : serial_(next_serial++), recording_{this, source.context, source.device_index,
                                          source.updatable},
       lowering_(lowering) {
-  recording_.add_copies(source, conditional.vertex + 1, conditional.tail(), nullptr, false);
-  finalize();
+  recording_.add_copies(source, conditional.vertex + 1, conditional.tail(), nullptr);
+  schedule_ = std::make_unique<Schedule>(recording_, lowering_);
 }
 
 /// The allocations outlive the work that uses them, and the release does not wait for that.
 CommandBuffer::~CommandBuffer() {
-  if (!recording_.temporaries)
+  if (!recording_.has_memory())
     return;
   Outcome unreported;
   unreported.guard([this] {
     const Ref<Event> end = end_of_work();
-    if (end && end->status() != UR_EVENT_STATUS_COMPLETE)
-      free_after(std::move(recording_.temporaries), *end);
+    if (!end || end->status() == UR_EVENT_STATUS_COMPLETE)
+      return;
+    using Memories = std::pair<decltype(recording_.temporaries), decltype(recording_.borrowed)>;
+    undo_on_failure(
+        [&] {
+          free_after(std::make_shared<Memories>(std::move(recording_.temporaries),
+                                                std::move(recording_.borrowed)),
+                     *end);
+        },
+        [&] { end->wait(); });
   });
 }
 
@@ -185,16 +194,32 @@ Node& CommandBuffer::append_copy_of(CommandBuffer& source, const Command& head,
          "the child must be another command buffer of the same context and device");
   const std::scoped_lock lock(mutex_, source.mutex_);
   source.check_finalized("appended to another");
-  return add_node(head, UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP, placement,
+  if (const auto& own = source.recording_.temporaries; own && !own->is_shared) {
+    own->last_use = source.end_of_work();
+    own->is_shared = source.takes_turns_ = true;
+  }
+  // Copies that have the same allocations take turns, as the submissions of one buffer do.
+  const std::span given = check_placement(placement);
+  std::vector<Vertex> after(given.begin(), given.end());
+  source.recording_.for_each_memory([&](const auto& memory) {
+    if (const auto found = recording_.borrowed.find(memory);
+        found != recording_.borrowed.end() && found->second)
+      after.push_back(*found->second);
+  });
+  Placement in_turn = placement;
+  in_turn.sync_point_count = after.size();
+  in_turn.sync_points = after.data();
+  return add_node(head, UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP, in_turn,
                   [&](Node& node) { recording_.add_body(node, source.recording_); });
 }
 
-Node& CommandBuffer::append_launch(Kernel& kernel, const Range& range,
+Node& CommandBuffer::append_launch(Kernel& kernel, const Range& range, size_t work_group_memory,
                                    std::span<const ur_kernel_handle_t> alternatives,
                                    const Placement& placement) {
   const std::lock_guard lock(mutex_);
   const std::lock_guard arguments_lock(kernel.mutex());
-  const Launch launch{&kernel, &kernel.arguments(), range};
+  const LaunchOptions options{.work_group_memory = work_group_memory};
+  const Launch launch{&kernel, &kernel.arguments(), range, &options};
   return add_node(launch, UR_COMMAND_KERNEL_LAUNCH, placement, [&](Node& node) {
     check_launch(launch, context(), recording_.device_index);
     for (ur_kernel_handle_t handle : alternatives) {
@@ -251,24 +276,29 @@ ur_native_handle_t CommandBuffer::native_handle() {
     lowering_ = URX_LOWERING_NATIVE;
     return graph.native_handle();
   }
-  refresh();
-  if (lowering_ != URX_LOWERING_NATIVE) {
-    schedule_ = std::make_unique<Schedule>(recording_, URX_LOWERING_NATIVE);
-    lowering_ = URX_LOWERING_NATIVE;
-  }
-  Graph* graph = schedule_->whole_graph();
-  if (!graph)
+  if (!Schedule::would_be_one_graph(recording_))
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
          "no single driver object holds this command buffer: it has a command with events, or one "
          "that the driver cannot record");
-  return graph->native_handle();
+  refresh();
+  // A change may have left a buffer that is one graph by now with the steps that it had before.
+  if (lowering_ != URX_LOWERING_NATIVE || !schedule_->whole_graph()) {
+    schedule_ = std::make_unique<Schedule>(recording_, URX_LOWERING_NATIVE);
+    lowering_ = URX_LOWERING_NATIVE;
+  }
+  return schedule_->whole_graph()->native_handle();
 }
 
 void CommandBuffer::finalize() {
   const std::lock_guard lock(mutex_);
   check_recording();
-  if (recording_.temporaries)
-    check_lifetimes(recording_);
+  if (recording_.has_memory()) {
+    auto lifetimes = std::make_unique<Lifetimes>(recording_);
+    editor_.set_lifetimes(recording_.updatable ? std::move(lifetimes) : nullptr);
+  }
+  operands_.emplace(recording_).check(nullptr);
+  takes_turns_ = !recording_.borrowed.empty() || context().has_several_devices() ||
+                 (recording_.temporaries && recording_.temporaries->in_graphs());
   exposures_.collapse(recording_);
   schedule_ = std::make_unique<Schedule>(recording_, lowering_);
 }
@@ -283,6 +313,8 @@ Event* CommandBuffer::end_of_work() {
 }
 
 inline void CommandBuffer::refresh() {
+  if (operands_)
+    operands_->check(schedule_.get());
   editor_.repair(*schedule_);
   if (schedule_->lost_order())
     end_of_work();
@@ -303,8 +335,8 @@ Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
       end->set_outcome(own);
     return end;
   }
-  if (recording_.temporaries && recording_.temporaries->in_graphs()) [[unlikely]]
-    submit_between_memory_graphs(queue, waits, outcome);
+  if (takes_turns_) [[unlikely]]
+    submit_in_turn(queue, waits, outcome);
   else
     last_submission_ = schedule_->submit(queue, waits, last_submission_.get(), wanted, outcome);
   if (!last_submission_ && last_queue_.get() != &queue)
@@ -312,17 +344,53 @@ Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
   return wanted ? last_submission_ : nullptr;
 }
 
-void CommandBuffer::submit_between_memory_graphs(Queue& queue, WaitList& waits,
-                                                 const std::shared_ptr<Outcome>& outcome) {
-  if (last_submission_)
-    waits.add(*last_submission_);
+std::unique_lock<std::mutex> CommandBuffer::take_turn(WaitList& waits) {
+  std::unique_lock turn(context().shared_memory_mutex(), std::defer_lock);
+  recording_.for_each_memory([&](const auto& memory) {
+    if (memory->is_shared && !turn)
+      turn.lock();
+    if (memory->last_use && memory->last_use.get() != last_submission_.get())
+      waits.add(*memory->last_use);
+  });
+  return turn;
+}
+
+void CommandBuffer::submit_in_turn(Queue& queue, WaitList& waits,
+                                   const std::shared_ptr<Outcome>& outcome) {
+  BufferUses uses(queue);
+  if (context().has_several_devices())
+    for (Node& node : recording_.nodes)
+      uses.add(node.active());
+  uses.follow_writes(waits);
+  const std::unique_lock turn = take_turn(waits);
+  bool in_graphs = false;
+  recording_.for_each_memory([&](const auto& memory) { in_graphs |= memory->in_graphs(); });
+  last_submission_ = in_graphs
+                         ? submit_between_memory_graphs(queue, waits, outcome)
+                         : schedule_->submit(queue, waits, last_submission_.get(), true, outcome);
+  recording_.for_each_memory([&](const auto& memory) {
+    if (memory->is_shared)
+      memory->last_use = last_submission_;
+  });
+  uses.note_writes(*last_submission_);
+}
+
+Ref<Event> CommandBuffer::submit_between_memory_graphs(Queue& queue, WaitList& waits,
+                                                       const std::shared_ptr<Outcome>& outcome) {
+  if (Event* previous = end_of_work())
+    waits.add(*previous);
   try {
-    const Ref<Event> start = recording_.temporaries->materialize(queue, waits.events());
+    const Ref<Event> start = queue.new_event(UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP);
+    queue.submit(Marker{}, {waits.events(), start.get()});
+    Ref<Event> last = start;
+    recording_.for_each_memory(
+        [&](const auto& memory) { last = memory->materialize(queue, last); });
     WaitList none;
-    Ref<Event> end = schedule_->submit(queue, none, start.get(), true, outcome);
-    last_submission_ = recording_.temporaries->give_back(queue, std::move(end));
+    last = schedule_->submit(queue, none, last.get(), true, outcome);
+    recording_.for_each_memory([&](const auto& memory) { last = memory->give_back(queue, last); });
     if (queue.profiling())
-      last_submission_->begin_at(start);
+      last->begin_at(start);
+    return last;
   } catch (...) {
     // No event stands for the part that was submitted.
     queue.finish();
@@ -339,9 +407,14 @@ void CommandBuffer::profile(Queue& queue) {
   queue.finish();
   if (Event* end = end_of_work())
     end->wait();
-  Temporaries* memory = recording_.temporaries.get();
-  if (memory && memory->in_graphs())
-    memory->materialize(queue, {})->wait();
+  WaitList others;
+  const std::unique_lock turn = take_turn(others);
+  for (Event* other : others.events())
+    other->wait();
+  recording_.for_each_memory([&](const auto& memory) {
+    if (const Ref<Event> present = memory->materialize(queue, nullptr))
+      present->wait();
+  });
   recording_.times = reprise::profile(recording_);
 }
 

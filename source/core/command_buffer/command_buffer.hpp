@@ -2,6 +2,7 @@
 
 #include "core/command_buffer/editor.hpp"
 #include "core/command_buffer/exposures.hpp"
+#include "core/command_buffer/operand_watch.hpp"
 
 namespace reprise {
 
@@ -47,7 +48,7 @@ public:
 
   /// `command` has been checked.
   Node& append(const Command& command, ur_command_t type, const Placement& placement);
-  Node& append_launch(Kernel& kernel, const Range& range,
+  Node& append_launch(Kernel& kernel, const Range& range, size_t work_group_memory,
                       std::span<const ur_kernel_handle_t> alternatives, const Placement& placement);
   Node& append_alloc(size_t size, const Placement& placement);
   Node& append_free(const void* memory, const Placement& placement);
@@ -86,8 +87,12 @@ private:
   template <class Complete>
   Node& add_node(const Command& command, ur_command_t type, const Placement& placement,
                  Complete complete);
-  void submit_between_memory_graphs(Queue& queue, WaitList& waits,
-                                    const std::shared_ptr<Outcome>& outcome);
+  void submit_in_turn(Queue& queue, WaitList& waits, const std::shared_ptr<Outcome>& outcome);
+  Ref<Event> submit_between_memory_graphs(Queue& queue, WaitList& waits,
+                                          const std::shared_ptr<Outcome>& outcome);
+  /// Adds to `waits` the last uses of its allocations by other buffers, and keeps those buffers
+  /// from being submitted for as long as the result is held.
+  std::unique_lock<std::mutex> take_turn(WaitList& waits);
   /// Brings the schedule up to date with the nodes.
   void refresh();
   /// Completes when all submissions so far have. Null if there was none.
@@ -106,6 +111,11 @@ private:
 
   /// Present once finalized.
   std::unique_ptr<Schedule> schedule_;
+  /// Absent in a conditional's body, whose memory was checked when its parent was submitted.
+  std::optional<OperandWatch> operands_;
+  /// Whether a submission must also follow others: those of buffers that share its allocations, or
+  /// writes to its buffers on other devices.
+  bool takes_turns_ = false;
   Editor editor_{recording_};
   Ref<Event> last_submission_;
   /// Stands in for a submission that left no event.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/command_buffer/lifetimes.hpp"
 #include "core/command_buffer/schedule.hpp"
 #include "core/command_buffer/use_index.hpp"
 
@@ -13,6 +14,9 @@ class Editor {
 public:
   explicit Editor(Recording& recording) : recording_(recording) {}
 
+  /// For a recording with allocations: each change is then checked against them.
+  void set_lifetimes(std::unique_ptr<Lifetimes> lifetimes) { lifetimes_ = std::move(lifetimes); }
+
   /// Runs `stage`, which makes the changes through this object, and passes them to the schedule.
   template <class Stage>
   void transact(Schedule& schedule, Stage stage) {
@@ -21,6 +25,8 @@ public:
     try {
       stage(*this);
       find_changes();
+      for (size_t index = 0; lifetimes_ && index < changes_.size(); ++index)
+        lifetimes_->check(*changes_[index].node);
       reached_driver = true;
       schedule.apply(changes_);
     } catch (...) {
@@ -87,6 +93,7 @@ private:
   size_t staged_ = 0;
   std::vector<Schedule::Change> changes_;
   std::vector<Schedule::Change> unrepaired_;
+  std::unique_ptr<Lifetimes> lifetimes_;
   std::unique_ptr<UseIndex> index_;
   std::vector<Node*> users_;
 };

@@ -58,8 +58,8 @@ Command checked_copy(Context& context, const RectCopy& copy) {
 Fill checked_fill(Context& context, const Fill& fill) {
   if (fill.rows == 1)
     return make_fill(context, fill.to, fill.pattern.data(), fill.pattern.size(), fill.width);
-  return make_fill_2d(context, fill.to.pointer(), fill.pitch, fill.pattern.data(),
-                      fill.pattern.size(), fill.width, fill.rows);
+  return make_fill_2d(context, fill.to, fill.pitch, fill.pattern.data(), fill.pattern.size(),
+                      fill.width, fill.rows);
 }
 
 bool can_be_disabled(const Node& node) {
@@ -97,46 +97,88 @@ Move move_of(Context& context, const urx_rebinding_t& rebinding) {
   return move;
 }
 
-/// `moves` is sorted. Gives how many uses it moved.
-uint32_t move_uses(Context& context, Node& node, std::span<const Move> moves) {
+/// Whether `address` is just past an allocation and in no other, as the end of a kernel's range is.
+bool ends_allocation(Context& context, uintptr_t address) {
+  const Memory end{nullptr, address}, last{nullptr, address - 1};
+  return context.allocations().find(last.pointer()) && !find_usm(context, end.pointer()).base;
+}
+
+/// Where a use goes, if it moves. `moves` is sorted.
+std::optional<Memory> destination_of(Context& context, const Memory& memory,
+                                     std::span<const Move> moves, bool is_argument) {
+  const auto next =
+      std::ranges::upper_bound(moves, std::pair(memory.buffer, memory.position), {}, &Move::key);
+  if (next == moves.begin())
+    return std::nullopt;
+  const Move& move = *std::prev(next);
+  const size_t offset = memory.position - move.from.position;
+  if (move.from.buffer != memory.buffer || offset > move.size ||
+      (offset == move.size && !(is_argument && ends_allocation(context, memory.position))))
+    return std::nullopt;
+  // An argument may be an image, which has no bounds in bytes.
+  if (move.to.buffer)
+    move.to.buffer->check_context(context);
+  else
+    check_bounds(context, move.to, std::min(offset + 1, move.size), "new range, up to a use,");
+  return move.to + offset;
+}
+
+/// Moves the addresses inside value arguments, and gives how many.
+uint32_t move_embedded(Context& context, Arguments& arguments, std::span<const Move> moves) {
   uint32_t count = 0;
+  std::array<std::byte, Arguments::max_value_size> bytes;
+  for (uint32_t index = 0; index < arguments.size(); ++index) {
+    const Argument argument = arguments[index];
+    const uint32_t before = count;
+    visit_embedded(argument, [&](size_t offset, const Memory& memory) {
+      const std::optional<Memory> moved = destination_of(context, memory, moves, true);
+      if (!moved)
+        return;
+      if (offset % alignof(void*) != 0)
+        fail(UR_RESULT_ERROR_INVALID_VALUE,
+             "argument {} has an address of the old range at byte {}, where a pointer is not "
+             "aligned; give that argument its new value with an update of the launch",
+             index, offset);
+      if (count++ == before)
+        std::memcpy(bytes.data(), argument.data, argument.size);
+      std::memcpy(&bytes[offset], &moved->position, sizeof(void*));
+    });
+    if (count != before)
+      arguments.set(index, Argument::of_value(bytes.data(), argument.size));
+  }
+  return count;
+}
+
+/// Gives how many uses it moved.
+uint32_t move_uses(Context& context, Node& node, std::span<const Move> moves) {
+  uint32_t count = move_embedded(context, node.arguments, moves);
   Command command = node.command;
   visit_uses(command, node.arguments, [&](Memory& memory, size_t) {
-    const auto next =
-        std::ranges::upper_bound(moves, std::pair(memory.buffer, memory.position), {}, &Move::key);
-    if (next == moves.begin())
-      return;
-    const Move& move = *std::prev(next);
-    const size_t offset = memory.position - move.from.position;
-    if (move.from.buffer != memory.buffer || offset >= move.size)
-      return;
-    // An argument may be an image, which has no bounds in bytes.
-    if (move.to.buffer)
-      move.to.buffer->check_context(context);
-    else
-      check_bounds(context, move.to, offset + 1, "new range, up to a use,");
-    memory = move.to + offset;
-    ++count;
+    if (const auto moved = destination_of(context, memory, moves, node.is<Launch>())) {
+      memory = *moved;
+      ++count;
+    }
   });
+  if (count == 0)
+    return 0;
   if (node.kind() == URX_COMMAND_KIND_COPY) {
     node.set_operands(checked_copy(context, as_rectangle(command)));
   } else if (const auto* fill = std::get_if<Fill>(&command)) {
     node.set_operands(checked_fill(context, *fill));
   } else if (const auto* conditional = std::get_if<Conditional>(&command)) {
-    check_flag(context, conditional->flag);
-    node.set_operands(command);
+    node.set_operands(Conditional{check_flag(context, conditional->flag), conditional->kind});
   }
   return count;
 }
 
 } // namespace
 
-void check_flag(Context& context, const Memory& flag) {
+Memory check_flag(Context& context, const Memory& flag) {
   if (flag.position % sizeof(uint32_t) != 0 || !find_usm(context, flag.pointer()).base)
     fail(UR_RESULT_ERROR_INVALID_MEM_OBJECT,
          "the flag is at {}; it must be in USM of this context, and aligned to 4 bytes",
          flag.pointer());
-  check_bounds(context, flag, sizeof(uint32_t), "flag");
+  return check_bounds(context, flag, sizeof(uint32_t), "flag");
 }
 
 void change_copies(Editor& editor, std::span<const urx_copy_update_t> batch) {

@@ -11,7 +11,7 @@ void change_enabled(Editor& editor, std::span<const urx_enable_update_t> batch);
 /// Gives how many uses it moved.
 uint32_t rebind(Editor& editor, std::span<const urx_rebinding_t> batch);
 
-/// Refuses a conditional's flag that a device could not read.
-void check_flag(Context& context, const Memory& flag);
+/// Refuses a conditional's flag that a device could not read. Gives what check_bounds does.
+Memory check_flag(Context& context, const Memory& flag);
 
 } // namespace reprise

@@ -1,5 +1,7 @@
 #include "core/command_buffer/exposures.hpp"
 
+#include "base/cleanup.hpp"
+
 #include <algorithm>
 
 namespace reprise {
@@ -14,15 +16,19 @@ std::vector<Graph::Slot> Exposures::slots_in(const Exposure& open, std::span<con
   return slots;
 }
 
+bool Exposures::can_absorb(const Recording& recording, Vertex begin, bool given_away) {
+  return std::none_of(
+      recording.nodes.begin() + begin, recording.nodes.end(), [&](const Node& node) {
+        return !recording.fits_graph(node) || node.is<Native>() || node.is<Host>() ||
+               node.is<Conditional>() ||
+               (recording.updatable && (given_away ? node.is<Launch>() : !node.is<Marker>()));
+      });
+}
+
 /// Adds the nodes recorded since the graph was last exposed, if it can hold every one.
-bool Exposures::absorb(Recording& recording, Exposure& open) {
-  for (Vertex vertex = open.end; vertex < recording.dag.size(); ++vertex) {
-    Node& node = recording.nodes[vertex];
-    if (!recording.fits_graph(node) || node.is<Native>() || node.is<Host>() ||
-        node.is<Conditional>() ||
-        (recording.updatable && (given_away_ ? node.is<Launch>() : !node.is<Marker>())))
-      return false;
-  }
+bool Exposures::absorb(Recording& recording, Exposure& open) const {
+  if (!can_absorb(recording, open.end, given_away_))
+    return false;
   for (; open.end < recording.dag.size(); ++open.end) {
     recording.nodes[open.end].prepare(recording.arena);
     recording.nodes[open.end].add_to(*open.graph, slots_in(open, recording.dag[open.end]),
@@ -57,12 +63,14 @@ void Exposures::append_foreign(Recording& recording, const std::function<void()>
 }
 
 std::unique_ptr<Graph> Exposures::take_whole(Recording& recording) {
-  given_away_ = true;
-  expose(recording);
-  if (all_.back().begin != 0)
+  // A refusal must change nothing, so this comes before the graph takes in any more.
+  const bool is_split = !all_.empty() && (all_.back().sealed || all_.back().begin != 0);
+  if (is_split || !can_absorb(recording, all_.empty() ? 0 : all_.back().end, true))
     fail(UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP,
          "the child buffer holds a command that one driver graph cannot: one with events, one "
          "that is updatable, or one that the driver cannot record");
+  given_away_ = true;
+  undo_on_failure([&] { expose(recording); }, [&] { given_away_ = false; });
   all_.back().graph->seal();
   std::unique_ptr<Graph> graph = std::move(all_.back().graph);
   all_.clear();

@@ -27,7 +27,8 @@ private:
     bool sealed = false;
   };
 
-  bool absorb(Recording& recording, Exposure& open);
+  static bool can_absorb(const Recording& recording, Vertex begin, bool given_away);
+  bool absorb(Recording& recording, Exposure& open) const;
   static std::vector<Graph::Slot> slots_in(const Exposure& open, std::span<const Vertex> after);
 
   std::vector<Exposure> all_;

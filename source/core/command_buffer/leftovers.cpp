@@ -2,13 +2,12 @@
 
 #include "base/cleanup.hpp"
 #include "core/callback_thread.hpp"
-#include "core/event.hpp"
 
 namespace reprise {
 namespace {
 
 struct Leftover {
-  std::shared_ptr<Temporaries> memory;
+  std::shared_ptr<void> memory;
   Ref<Event> end;
 };
 
@@ -27,7 +26,7 @@ void free_if(Predicate has_ended) {
 
 } // namespace
 
-void free_after(std::shared_ptr<Temporaries> memory, Event& end) {
+void free_after(std::shared_ptr<void> memory, Event& end) {
   // Weak, or the callback would keep the context alive after a sweep.
   const auto free = [which = std::weak_ptr(memory)] {
     free_if([&](const Leftover& each) { return each.memory == which.lock(); });

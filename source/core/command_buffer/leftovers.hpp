@@ -1,13 +1,13 @@
 // The memory of command buffers that were released while their work was in flight.
 #pragma once
 
-#include "core/command_buffer/temporaries.hpp"
+#include "core/event.hpp"
 
 namespace reprise {
 
-/// Frees `memory` on the callback thread once `end` has passed. Waits for it if that cannot be set
-/// up.
-void free_after(std::shared_ptr<Temporaries> memory, Event& end);
+/// Lets go of `memory` on the callback thread once `end` has passed. Waits for it if that cannot be
+/// set up.
+void free_after(std::shared_ptr<void> memory, Event& end);
 
 /// Frees all whose work has ended, so that tear-down does not race the callback thread.
 void sweep_leftovers();

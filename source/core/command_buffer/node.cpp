@@ -12,7 +12,9 @@ Node::Node(CommandBuffer* owner, Vertex vertex, const Command& source,
     primary.kernel = own->kernel;
     arguments = *own->arguments;
     own->arguments = &arguments;
-    own->options = nullptr;
+    own->options = own->options && *own->options != LaunchOptions{}
+                       ? &(need_extras().options = *own->options)
+                       : nullptr;
     own->prepared = nullptr;
   } else if (const auto* host = std::get_if<Host>(&source)) {
     need_extras().host = host->call->copy(vertex);
@@ -63,7 +65,7 @@ void Node::restore(const NodeState& state) {
   enabled = state.enabled;
   if (const auto* saved = std::get_if<Launch>(&state.command)) {
     arguments = state.arguments;
-    command = Launch{saved->kernel, &arguments, saved->range, nullptr,
+    command = Launch{saved->kernel, &arguments, saved->range, launch()->options,
                      choice_of(saved->kernel)->prepared.get()};
   } else if (const auto* fill = std::get_if<Fill>(&state.command)) {
     set_operands(Fill{fill->to, state.pattern, fill->width, fill->rows, fill->pitch});

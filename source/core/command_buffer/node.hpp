@@ -45,6 +45,7 @@ struct Node : ur_exp_command_buffer_command_handle_t_ {
   /// What most launches do without, kept apart so that they stay small.
   struct Extras {
     std::vector<KernelChoice> alternatives;
+    LaunchOptions options;
     std::vector<Ref<Event>> waits;
     Ref<CommandEvent> signal;
     /// Buffers, or the child buffer of a native command.

@@ -1,6 +1,5 @@
 #include "core/command_buffer/recording.hpp"
 
-#include "core/command_buffer/lifetimes.hpp"
 #include "core/command_buffer/uses.hpp"
 
 namespace reprise {
@@ -32,6 +31,7 @@ void Recording::check_room(size_t count) const {
 Node& Recording::add(const Command& command, std::span<const Vertex> after) {
   check_room(1);
   const Vertex vertex = dag.size();
+  has_operands = has_operands || names_memory(command);
   dag.add(after);
   try {
     return nodes.emplace_back(owner, vertex, command, arena);
@@ -43,7 +43,7 @@ Node& Recording::add(const Command& command, std::span<const Vertex> after) {
 
 void Recording::make_alloc(Node& node, size_t size, bool after_all) {
   if (!temporaries)
-    temporaries = std::make_unique<Temporaries>(*context, device());
+    temporaries = std::make_shared<Temporaries>(*context, device());
   Node::Extras& extras = node.need_extras();
   extras.memory = temporaries->allocate(dag, node.vertex, size, after_all);
   node.role = Node::Role::alloc;
@@ -61,12 +61,10 @@ void Recording::make_free(Node& node, const void* memory) {
   node.role = Node::Role::free;
 }
 
-void Recording::add_copies(Recording& source, Vertex begin, Vertex end, const Node* head,
-                           bool relocate) {
+void Recording::add_copies(const Recording& source, Vertex begin, Vertex end, const Node* head) {
   const Vertex first = dag.size();
   const auto copy_of = [&](Vertex original) -> Node& { return nodes[original - begin + first]; };
   const int deeper = head ? head->depth + head->is<Conditional>() : -source.nodes[begin].depth;
-  Owners owners;
   std::vector<Vertex> after;
   for (Vertex vertex = begin; vertex < end; ++vertex) {
     const Node& original = source.nodes[vertex];
@@ -93,33 +91,15 @@ void Recording::add_copies(Recording& source, Vertex begin, Vertex end, const No
           to.alternatives.push_back({choice.kernel});
       to.waits = from->waits;
       to.signal = from->signal;
+      to.memory = from->memory;
       to.length = from->length;
       to.name = from->name;
     }
-    if (original.role == Node::Role::child || original.role == Node::Role::tail)
-      node.role = original.role;
-    if (!relocate || !source.temporaries)
-      continue;
-
-    const auto moved = [&](uintptr_t address) {
-      const std::optional<Vertex> alloc = owners.find(address);
-      return alloc ? address - address_of(source.nodes[*alloc]) + address_of(copy_of(*alloc))
-                   : address;
-    };
-    if (original.role == Node::Role::alloc) {
-      make_alloc(node, original.extras->memory.size(), false);
-      owners.add(original);
-    } else if (original.role == Node::Role::free) {
-      make_free(node, reinterpret_cast<const void*>(moved(address_of(original))));
-    }
-    visit_uses(node.command, node.arguments, [&](Memory& memory, size_t) {
-      if (!memory.buffer)
-        memory.position = moved(memory.position);
-    });
+    node.role = original.role;
   }
 }
 
-void Recording::add_body(Node& head, Recording& source) {
+void Recording::add_body(Node& head, const Recording& source) {
   const Vertex length = source.dag.size();
   check_room(size_t{length} + 1);
   std::vector<bool> followed(length);
@@ -137,7 +117,7 @@ void Recording::add_body(Node& head, Recording& source) {
   head.need_extras().length = length;
   if (!head.is<Conditional>())
     head.role = Node::Role::child;
-  add_copies(source, 0, length, &head, true);
+  add_copies(source, 0, length, &head);
 
   std::vector<Vertex> ends;
   for (Vertex vertex = 0; vertex < length; ++vertex)
@@ -147,8 +127,9 @@ void Recording::add_body(Node& head, Recording& source) {
   tail.role = Node::Role::tail;
   tail.need_extras().length = length;
   tail.extras->signal = std::move(head.extras->signal);
-  if (source.temporaries && temporaries)
-    temporaries->free_since(head.vertex, tail.vertex);
+  // The first pass may run out of memory, and the tail is then taken back.
+  source.for_each_memory([&](const auto& memory) { borrowed.try_emplace(memory); });
+  source.for_each_memory([&](const auto& memory) { borrowed[memory] = tail.vertex; });
 }
 
 void Recording::truncate(Vertex count) noexcept {

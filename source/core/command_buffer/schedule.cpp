@@ -174,6 +174,12 @@ Graph* Schedule::whole_graph() {
   return native ? native->graph : nullptr;
 }
 
+bool Schedule::would_be_one_graph(Recording& recording) {
+  const std::vector<Node*> nodes = plan_whole(recording).nodes;
+  return (nodes.size() == 1 && nodes[0]->is<Native>()) ||
+         std::ranges::all_of(nodes, [&](const Node* node) { return recording.fits_graph(*node); });
+}
+
 HostLoop* Schedule::loop_before(Vertex vertex) {
   const auto next = std::ranges::upper_bound(
       loops_, vertex, {}, [](const Ref<HostLoop>& loop) { return loop->head(); });

@@ -52,11 +52,17 @@ public:
   [[nodiscard]] bool uses_host() const { return uses_host_; }
   /// Whether a change has left a command where it cannot be. Only a new schedule will do then.
   [[nodiscard]] bool outdated() const { return outdated_; }
+  void outdate() {
+    outdated_ = true;
+    lost_order_ = self_serializing_;
+  }
   /// Whether a change has dropped the graph that kept the submissions so far in order.
   [[nodiscard]] bool lost_order() const { return lost_order_; }
 
   /// The one driver graph that is the whole schedule, or null.
   Graph* whole_graph();
+  /// Whether a schedule under the native lowering would have one.
+  static bool would_be_one_graph(Recording& recording);
 
 private:
   static constexpr uint32_t max_lanes = 4;

@@ -41,12 +41,10 @@ Temporaries::~Temporaries() {
     attempt([this] { give_back(*context_->create_queue(device_, 0), nullptr)->wait(); });
 }
 
-Ref<Event> Temporaries::materialize(Queue& queue, std::span<Event* const> after) {
-  Ref<Event> last = queue.new_event(event_type);
-  queue.submit(Marker{}, {after, last.get()});
+Ref<Event> Temporaries::materialize(Queue& queue, Ref<Event> after) {
   for (; present_ < backings_.size(); ++present_)
-    last = launch_after(*backings_[present_].allocate, queue, last.get());
-  return last;
+    after = launch_after(*backings_[present_].allocate, queue, after.get());
+  return after;
 }
 
 Ref<Event> Temporaries::give_back(Queue& queue, Ref<Event> after) {
@@ -158,24 +156,15 @@ std::span<std::byte> Temporaries::allocate(const Dag& dag, Vertex vertex, size_t
   return {reinterpret_cast<std::byte*>(range->begin), size};
 }
 
-Temporaries::Live::iterator Temporaries::end_life(Live::iterator live, Vertex vertex) {
-  holes_.emplace_back(live->second).since = vertex;
-  usage_.inUse -= live->second.size;
-  return live_.erase(live);
-}
-
 std::span<std::byte> Temporaries::free(const void* memory, Vertex vertex) {
   const auto live = live_.find(reinterpret_cast<uintptr_t>(memory));
   if (live == live_.end())
     return {};
   const std::span freed(reinterpret_cast<std::byte*>(live->first), live->second.size);
-  end_life(live, vertex);
+  holes_.emplace_back(live->second).since = vertex;
+  usage_.inUse -= live->second.size;
+  live_.erase(live);
   return freed;
-}
-
-void Temporaries::free_since(Vertex first, Vertex vertex) {
-  for (auto live = live_.begin(); live != live_.end();)
-    live = live->second.since >= first ? end_life(live, vertex) : std::next(live);
 }
 
 void Temporaries::forget_from(Vertex first) noexcept {

@@ -21,8 +21,6 @@ public:
   std::span<std::byte> allocate(const Dag& dag, Vertex vertex, size_t size, bool after_all);
   /// Empty if no allocation that is not yet freed starts at `memory`.
   std::span<std::byte> free(const void* memory, Vertex vertex);
-  /// Frees, at `vertex`, what was allocated from `first` on and is not yet freed.
-  void free_since(Vertex first, Vertex vertex);
   /// For commands that are taken back. Their memory is not used again.
   void forget_from(Vertex first) noexcept;
 
@@ -31,9 +29,14 @@ public:
   /// Whether the driver's memory nodes back it. Each execution then needs the two calls below,
   /// whose events complete after `after` and their own work.
   [[nodiscard]] bool in_graphs() const { return !backings_.empty(); }
-  Ref<Event> materialize(Queue& queue, std::span<Event* const> after);
+  Ref<Event> materialize(Queue& queue, Ref<Event> after);
   /// Keeps the memory if an allocation is never freed, because the application may read that later.
   Ref<Event> give_back(Queue& queue, Ref<Event> after);
+
+  /// Whether another buffer has copied the commands that use it. Such buffers take turns: under
+  /// Context::shared_memory_mutex(), each submission follows `last_use` and then becomes that.
+  std::atomic<bool> is_shared = false;
+  Ref<Event> last_use;
 
 private:
   struct Range {
@@ -44,12 +47,10 @@ private:
     /// What was asked for.
     size_t size = 0;
   };
-  using Live = std::map<uintptr_t, Range>;
 
   std::vector<size_t> usable_holes(const Dag& dag, Vertex vertex, bool after_all);
   std::optional<Range> take(std::span<const size_t> usable, size_t size);
   size_t add_chunk(size_t size, bool outgrown);
-  Live::iterator end_life(Live::iterator live, Vertex vertex);
 
   Ref<Context> context_;
   Device& device_;
@@ -57,7 +58,7 @@ private:
   /// One for each chunk, or none. The first `present_` are allocated once submitted work is done.
   std::vector<GraphMemory> backings_;
   size_t present_ = 0;
-  Live live_;
+  std::map<uintptr_t, Range> live_;
   /// The newest last.
   std::vector<Range> holes_;
   /// The last vertex whose search for ancestors reached each vertex.

@@ -3,6 +3,16 @@
 #include "core/command_buffer/uses.hpp"
 
 namespace reprise {
+namespace {
+
+template <class Visit>
+void visit_all(Command& command, Arguments& arguments, Visit visit) {
+  visit_uses(command, arguments, [&](const Memory& memory, size_t) { visit(memory); });
+  for (uint32_t index = 0; index < arguments.size(); ++index)
+    visit_embedded(arguments[index], [&](size_t, const Memory& memory) { visit(memory); });
+}
+
+} // namespace
 
 UseIndex::UseIndex(Recording& recording) {
   for (Node& node : recording.nodes)
@@ -10,7 +20,7 @@ UseIndex::UseIndex(Recording& recording) {
 }
 
 void UseIndex::add(Node& node) {
-  visit_uses(node.command, node.arguments, [&](const Memory& memory, size_t) {
+  visit_all(node.command, node.arguments, [&](const Memory& memory) {
     if (spares_.empty()) {
       uses_.insert(use_of(memory, &node));
       return;
@@ -23,7 +33,7 @@ void UseIndex::add(Node& node) {
 }
 
 void UseIndex::follow_change(Node& node, Command& command, Arguments& arguments) {
-  visit_uses(command, arguments, [&](const Memory& memory, size_t) {
+  visit_all(command, arguments, [&](const Memory& memory) {
     if (auto entry = uses_.extract(use_of(memory, &node)))
       spares_.push_back(std::move(entry));
   });
@@ -33,7 +43,7 @@ void UseIndex::follow_change(Node& node, Command& command, Arguments& arguments)
 void UseIndex::find(const Memory& start, size_t size, std::vector<Node*>& found) const {
   for (auto use = uses_.lower_bound(use_of(start, nullptr)); use != uses_.end(); ++use) {
     const auto [buffer, address, node] = *use;
-    if (buffer != start.buffer || (!buffer && address - start.position >= size))
+    if (buffer != start.buffer || (!buffer && address - start.position > size))
       break;
     found.push_back(node);
   }

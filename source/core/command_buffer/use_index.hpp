@@ -11,7 +11,8 @@ class UseIndex {
 public:
   explicit UseIndex(Recording& recording);
 
-  /// Adds to `found` the nodes that use `start`'s buffer, or an address in `size` bytes from it.
+  /// Adds to `found` the nodes that use `start`'s buffer, or an address at most `size` bytes
+  /// past it. An address inside a value argument counts.
   void find(const Memory& start, size_t size, std::vector<Node*>& found) const;
   /// For a node that was `command` with `arguments`.
   void follow_change(Node& node, Command& command, Arguments& arguments);

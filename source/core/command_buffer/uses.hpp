@@ -5,6 +5,27 @@
 
 namespace reprise {
 
+/// Whether a command has operands or a flag.
+inline bool names_memory(const Command& command) {
+  return std::holds_alternative<Copy>(command) || std::holds_alternative<RectCopy>(command) ||
+         std::holds_alternative<Fill>(command) || std::holds_alternative<Conditional>(command);
+}
+
+/// Calls `visit(size_t offset, const Memory&)` for each run of eight bytes in a value argument that
+/// could be an address: one of the process, or one in the top range, which Intel's GPUs use.
+template <class Visit>
+void visit_embedded(const Argument& argument, Visit visit) {
+  if (argument.kind != Argument::Kind::value)
+    return;
+  for (size_t offset = 0; offset + sizeof(void*) <= argument.size; ++offset) {
+    Memory memory;
+    std::memcpy(&memory.position, static_cast<const std::byte*>(argument.data) + offset,
+                sizeof(void*));
+    if (const uintptr_t top = memory.position >> 56; memory.position && (top == 0 || top == 0xFF))
+      visit(offset, memory);
+  }
+}
+
 /// Calls `visit(Memory&, size_t bytes)` for each pointer and buffer argument, operand and flag, and
 /// keeps what it changes. `bytes` is how far the use reaches, or 1 where only a kernel knows. The
 /// caller sees to it that a new operand's buffer is held.

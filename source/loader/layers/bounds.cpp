@@ -1,6 +1,7 @@
 // UR_LAYER_BOUNDS_CHECKING: every range of a buffer, an image or a USM allocation must lie within
 // it. The API names these arguments alike wherever they appear, so the rules go by name.
 #include "loader/layers/layer.hpp"
+#include "loader/layers/walk.hpp"
 
 #include <algorithm>
 #include <map>
@@ -150,6 +151,8 @@ public:
       const std::lock_guard lock(mutex_);
       contexts_[*pointer<void**>(call, "phCommandBuffer")] =
           pointer<ur_context_handle_t>(call, "hContext");
+    } else if (call.is(UR_FUNCTION_USM_POOL_CREATE) || call.is(UR_FUNCTION_USM_POOL_CREATE_EXP)) {
+      note_pool(call);
     } else if (call.is(UR_FUNCTION_VIRTUAL_MEM_RESERVE)) {
       const std::lock_guard lock(mutex_);
       reservations_[*pointer<const char**>(call, "ppStart")] = number(call, "size");
@@ -165,10 +168,46 @@ private:
     if (!context)
       return;
     std::optional<Allocation> whole = reservation_at(address);
-    whole = whole ? whole : allocation_at(address, context);
-    if (whole && sum(address - whole->base, length) > whole->size)
+    whole = whole ? whole : enclosing_allocation(address, context);
+    if (!whole)
+      return;
+    if (sum(address - whole->base, length) > whole->size)
       fail(out_of_bounds, "{} is {} bytes into an allocation of {}, and the range takes {} more",
            operand.memory, address - whole->base, whole->size, length);
+    const size_t pitch = number(call, operand.row_pitch), height = number(call, "height");
+    if (product(pitch, height) > whole->size)
+      fail(out_of_bounds, "{} is {} and height is {}, but the allocation of {} has only {} bytes",
+           operand.row_pitch, pitch, height, operand.memory, whole->size);
+  }
+
+  /// A block of a pool over the client's memory hides the allocation around it from queries.
+  std::optional<Allocation> enclosing_allocation(const char* address, ur_context_handle_t context) {
+    const std::optional<Allocation> own = allocation_at(address, context);
+    std::unique_lock lock(mutex_);
+    if (!own || around_pools_.empty())
+      return own;
+    lock.unlock();
+    const auto pool = ask<void*>(tables_of(context).USM.pfnGetMemAllocInfo, context, address,
+                                 UR_USM_ALLOC_INFO_POOL);
+    lock.lock();
+    const auto found = around_pools_.find(pool.value_or(nullptr));
+    return found == around_pools_.end() ? own : found->second;
+  }
+
+  void note_pool(const Call& call) {
+    std::optional<Allocation> around;
+    visit_inputs(call.record(), [&](const Place& place) {
+      if (place.type && place.type->tag == UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC)
+        around = enclosing_allocation(
+            static_cast<const char*>(load<ur_usm_pool_buffer_desc_t>(place.address).pMem),
+            context_of(call));
+    });
+    void* const pool = *load<void**>(call.arguments[call.function.parameters.size() - 1]);
+    const std::lock_guard lock(mutex_);
+    if (around)
+      around_pools_[pool] = *around;
+    else
+      around_pools_.erase(pool);
   }
 
   std::optional<Allocation> reservation_at(const char* address) {
@@ -194,6 +233,7 @@ private:
   std::mutex mutex_;
   /// A command buffer has no query for its context.
   std::map<void*, ur_context_handle_t> contexts_;
+  std::map<void*, Allocation> around_pools_;
   /// Drivers call each mapping of virtual memory an allocation, yet a range may span several.
   std::map<const char*, size_t, std::greater<>> reservations_;
 };

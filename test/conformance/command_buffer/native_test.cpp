@@ -132,6 +132,26 @@ TEST_P(CommandBufferNative, AHandleQueryCommitsTheBufferToTheNativeLowering) {
       URX_LOWERING_NATIVE);
 }
 
+// Rule X1
+TEST_P(CommandBufferNative, ARefusedHandleQueryLeavesTheLoweringAsItWas) {
+  Recording recording(site, in_order);
+  Event signal;
+  recording.add(push_digit(out, 1), {.event = signal.out()});
+  recording.add(push_digit(out, 2));
+  recording.finalize();
+  const auto lowering = [&] {
+    return info<urx_lowering_t>(urxCommandBufferGetInfo, recording,
+                                URX_COMMAND_BUFFER_INFO_LOWERING);
+  };
+  const urx_lowering_t before = lowering();
+  ur_native_handle_t handle = 0;
+  EXPECT_REFUSED(urCommandBufferGetNativeHandleExp(recording, &handle), UNSUPPORTED_FEATURE,
+                 "events");
+  EXPECT_EQ(lowering(), before);
+  recording.run(queue);
+  EXPECT_EQ(out.read(), row(12));
+}
+
 // Rule R4
 TEST_P(CommandBufferNative, IsRefusedWithoutRunningItsCallback) {
   staged.write(row(5));

@@ -189,6 +189,20 @@ TEST_P(CommandBufferOrder, AnEdgeFromFarBackHidesNoNearOne) {
   }
 }
 
+// Rule R8
+TEST_P(CommandBufferOrder, ACopyOrFillOfNoBytesOnlyKeepsItsPlace) {
+  const Memory& words = usm();
+  Recording recording(site);
+  Node last = recording.add(slow_affine(words, words, 10, 1));
+  for (const Command& nothing : {usm_copy(words.at(), words.at(), 0), usm_copy(nullptr, nullptr, 0),
+                                 usm_fill(words.at(row_size), {9}, 0), usm_fill(nullptr, {9}, 0)})
+    last = recording.add(nothing, {.after = {last}});
+  recording.add(push_digit(words, 2), {.after = {last}});
+  recording.finalize();
+  recording.run(queue);
+  EXPECT_EQ(words.read(), row(12));
+}
+
 ON_EACH_DEVICE(CommandBufferOrder);
 
 } // namespace

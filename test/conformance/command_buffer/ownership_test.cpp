@@ -1,6 +1,8 @@
 // A command owns its state, and keeps alive whatever it uses.
 #include "support/fixture.hpp"
 
+#include <atomic>
+
 #include <algorithm>
 
 namespace conformance {
@@ -224,6 +226,40 @@ TEST_P(CommandBufferOwnership, WorkCompletesWhateverIsReleasedFirst) {
       releases[(order + (order % 2 == 0 ? i : 6 - i)) % 6]();
     wait_for(done);
     EXPECT_EQ(result, row(42)) << "order " << order;
+  }
+}
+
+// Rule R7
+TEST_P(CommandBufferOwnership, WorkCompletesThoughItsWholeContextIsDestroyed) {
+  const Bytes binary = binary_of(site.program());
+  static std::atomic<uint32_t> destroyed;
+  destroyed = 0;
+  // They outlive the test, in case it fails while work is still writing them.
+  static Words results[2] = {row(0), row(0)};
+  for (const bool recorded : {false, true}) {
+    Words& result = results[recorded] = row(0);
+    {
+      const Site own({device});
+      check(urContextSetExtendedDeleter(
+          own.context(), [](void*) { ++destroyed; }, nullptr));
+      const Program program = own.make_program(binary);
+      check(urProgramBuild(own.context(), program, nullptr));
+      const Kernel slow = kernel_of(program, "slow_affine");
+      const Queue passing = own.make_queue();
+      const Memory array(own, Storage::buffer, row(2));
+      Recording recording(own, in_order);
+      const auto add = [&](const Command& command) {
+        recorded ? (void)recording.add(command) : check(command.enqueue(passing));
+      };
+      for (int step = 0; step < 40; ++step)
+        add(launch(slow, {{width}}, {array, array, 1, 1, 2000}));
+      add(buffer_read(result.data(), array.buffer(), 0, row_size));
+      recording.finalize();
+      recording.submit(passing);
+    }
+    // No event, queue or gate is left to keep the context alive.
+    EXPECT_TRUE(eventually([&] { return destroyed == 1U + recorded; }));
+    EXPECT_TRUE(eventually([&] { return std::atomic_ref(result.back()) == 42; })) << recorded;
   }
 }
 

@@ -102,11 +102,18 @@ TEST_P(Copy, RefusesOverlappingRegions) {
   EXPECT_EQ(handle.read(), payload);
 }
 
+// Rule R8
+TEST_P(Copy, OfUsmOntoItselfChangesNothing) {
+  const Memory& pointer = usm(payload);
+  perform(usm_copy(pointer.at(4), pointer.at(4), 8));
+  EXPECT_EQ(pointer.read(), payload);
+}
+
 // Rule U29
 TEST_P(Copy, RefusesToLeaveAnAllocation) {
   const Memory& small = usm(row(1));
   const Memory& large = usm(payload);
-  EXPECT_REFUSED(attempt(usm_copy(small.at(), large.at(), 0)), INVALID_SIZE, "0");
+  EXPECT_REFUSED(usm_copy(small.at(), large.at(), 0).enqueue(queue), INVALID_SIZE, "0");
   EXPECT_REFUSED(attempt(usm_copy(small.at(), large.at(), 33)), INVALID_SIZE, "33", "32");
   EXPECT_REFUSED(attempt(usm_copy(large.at(), small.at(16), 17)), INVALID_SIZE, "17");
   EXPECT_EQ(small.read(), row(1));
@@ -173,17 +180,38 @@ TEST_P(Hint, LeavesEveryKindOfUsmAsItWas) {
   }
 }
 
-// Rule U29
-TEST_P(Hint, RefusesBadRangesAndFlags) {
+// Rule U1
+TEST_P(Hint, APrefetchRefusesUnknownFlags) {
   auto* pointer = memory(Storage::shared, row(0)).at();
-  EXPECT_REFUSED(attempt(usm_prefetch(pointer, 0)), INVALID_SIZE, "0");
-  EXPECT_REFUSED(attempt(usm_advise(pointer, 0)), INVALID_SIZE, "0");
-  EXPECT_REFUSED(attempt(usm_prefetch(pointer, 33)), INVALID_SIZE, "33", "32");
-  EXPECT_REFUSED(attempt(usm_advise(pointer, 33)), INVALID_SIZE, "33", "32");
-  EXPECT_REFUSED(attempt(usm_prefetch(nullptr, 4)), INVALID_NULL_POINTER, "pMem");
-  EXPECT_REFUSED(attempt(usm_advise(nullptr, 4)), INVALID_NULL_POINTER, "pMem");
   EXPECT_REFUSED(attempt(usm_prefetch(pointer, 4, 1U << 30)), INVALID_ENUMERATION, "flags");
-  EXPECT_REFUSED(attempt(usm_advise(pointer, 4, 1U << 30)), INVALID_ENUMERATION, "advice");
+}
+
+// Rule U28
+TEST_P(Hint, MayPassItsAllocationAndHoldUnknownAdvice) {
+  const Memory& array = memory(Storage::shared, row(7));
+  for (const size_t size : {row_size, SIZE_MAX})
+    for (const size_t offset : {size_t{4}, row_size}) {
+      perform(usm_prefetch(array.at(offset), size));
+      perform(usm_advise(array.at(offset), size, UR_USM_ADVICE_FLAG_SET_READ_MOSTLY));
+    }
+  perform(usm_advise(array.at(), row_size, 1U << 30));
+  perform(usm_advise(array.at(), row_size, UINT32_MAX));
+  EXPECT_EQ(array.read(), row(7));
+}
+
+// Rule R8
+TEST_P(Hint, AboutNoMemoryIsAcceptedAndKeepsItsPlace) {
+  const uint8_t* pointer = memory(Storage::shared, row(0)).at();
+  for (const Command& hint :
+       {usm_prefetch(nullptr, 0), usm_prefetch(nullptr, 4), usm_prefetch(pointer, 0),
+        usm_advise(nullptr, 0), usm_advise(nullptr, 4), usm_advise(pointer, 0)}) {
+    perform(hint);
+    Gate gate(site);
+    const Event done = start(queue, hint, {gate});
+    EXPECT_TRUE(stays_pending(done));
+    gate.open();
+    wait_for(done);
+  }
 }
 
 ON_EACH_ROUTE(Hint);

@@ -71,7 +71,7 @@ TEST_P(Fill, OfABufferTakesEveryPowerOfTwo) {
 // Rule U29
 TEST_P(Fill, OfUsmRefusesSizesThatDoNotFit) {
   const Memory& array = usm(row(1));
-  EXPECT_REFUSED(attempt(usm_fill(array.at(), pattern_of(4), 0)), INVALID_SIZE, "0");
+  EXPECT_REFUSED(usm_fill(array.at(), pattern_of(4), 0).enqueue(queue), INVALID_SIZE, "0");
   EXPECT_REFUSED(attempt(usm_fill(array.at(), pattern_of(16), 8)), INVALID_SIZE, "16", "8");
   EXPECT_REFUSED(attempt(usm_fill(array.at(), pattern_of(3), 16)), INVALID_SIZE, "3", "16");
   EXPECT_REFUSED(attempt(usm_fill(array.at(), pattern_of(4), 36)), INVALID_SIZE, "36", "32");

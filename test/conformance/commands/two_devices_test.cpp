@@ -38,6 +38,51 @@ TEST_P(TwoDevices, ShareABufferAndAKernelThroughEvents) {
   EXPECT_EQ(out.read(), row(123));
 }
 
+// Rule U56
+TEST_P(TwoDevices, AUseOfABufferFollowsItsLastWriteOnTheOtherWithNoEvent) {
+  const Kernel affine = pair->make_kernel("affine");
+  for (int route = 0; route < 4; ++route) {
+    SCOPED_TRACE(route);
+    const Memory data(*pair, Storage::buffer, row(4)), seen(*pair, Storage::buffer, row(0));
+    const Command write = launch(affine, {{width}}, {data, data, 10, 2});
+    Recording recording(*pair);
+    recording.add(route == 2 ? launch(affine, {{width}}, {seen, data, 1, 0}) : write);
+    recording.finalize();
+    Words words(width);
+    const Command read = route == 1 ? buffer_copy(seen.buffer(), 0, data.buffer(), 0, row_size)
+                                    : buffer_read(words.data(), data.buffer(), 0, row_size);
+    // The command buffer is the second device's, and on the last route it writes.
+    ur_queue_handle_t writer = route == 3 ? second_queue : first_queue;
+    ur_queue_handle_t reader = route == 3 ? first_queue : second_queue;
+    Gate gate(*pair);
+    gate.hold(writer);
+    route == 3 ? recording.submit(writer) : check(write.enqueue(writer));
+    const Event done = route == 2 ? recording.start(reader) : start(reader, read);
+    EXPECT_TRUE(stays_pending(done));
+    gate.open();
+    wait_for(done);
+    EXPECT_EQ(route == 1 || route == 2 ? seen.read() : words, row(42));
+    check(urQueueFinish(writer));
+  }
+}
+
+// Rule U56
+TEST_P(TwoDevices, KernelsThatOnlyReadABufferDoNotWaitForEachOther) {
+  const Memory in(*pair, Storage::buffer, row(4));
+  const Memory left(*pair, Storage::host, row(0)), right(*pair, Storage::host, row(0));
+  const Kernel invert = pair->make_kernel("invert");
+  const ur_kernel_arg_mem_obj_properties_t reads{UR_STRUCTURE_TYPE_KERNEL_ARG_MEM_OBJ_PROPERTIES,
+                                                 nullptr, UR_MEM_FLAG_READ_ONLY};
+  check(urKernelSetArgMemObj(invert, 1, &reads, in.buffer()));
+  Gate gate(*pair);
+  const Event held = start(first_queue, launch(invert, {{width}}, {left}), {gate});
+  wait_for(start(second_queue, launch(invert, {{width}}, {right})));
+  EXPECT_TRUE(stays_pending(held));
+  gate.open();
+  wait_for(held);
+  EXPECT_EQ(right.read(), row(~4U));
+}
+
 // Rule R2
 TEST_P(TwoDevices, ACommandBufferRunsOnItsOwnDeviceOnly) {
   const Memory in(*pair, Storage::buffer, row(0));

@@ -177,6 +177,18 @@ TEST_P(BufferTest, PartitioningRefusesABadRegionOrWiderAccess) {
   EXPECT_REFUSED(partition(first, 0, 4, read_only), INVALID_MEM_OBJECT, "sub-buffer");
 }
 
+// Rule U1
+TEST_P(BufferTest, UnknownFlagsAreJudgedBeforeAnyOtherArgument) {
+  EXPECT_REFUSED(
+      urEnqueueMemBufferMap(queue, nullptr, true, 1U << 30, 0, 0, 0, nullptr, nullptr, nullptr),
+      INVALID_ENUMERATION, "mapFlags");
+  EXPECT_REFUSED(urMemBufferCreate(context, 1U << 30, 0, nullptr, nullptr), INVALID_ENUMERATION,
+                 "flags");
+  const ur_usm_desc_t hints{UR_STRUCTURE_TYPE_USM_DESC, nullptr, 1U << 30, 3};
+  EXPECT_REFUSED(urUSMDeviceAlloc(context, nullptr, &hints, nullptr, 0, nullptr),
+                 INVALID_ENUMERATION, "hints");
+}
+
 ON_EACH_DEVICE(BufferTest);
 
 class SubBuffer : public BufferTest {

@@ -94,12 +94,48 @@ TEST_P(EventTest, ACallbackRunsOnceAndOnlyAfterCompletion) {
 }
 
 // Rule U34
-TEST_P(EventTest, ACallbackRunsForAStatusThatHasPassed) {
+TEST_P(EventTest, ACallbackForAStatusThatHasPassedRunsAtOnce) {
   const Event event = start(queue, push_digit(out, 1));
   wait_for(event);
   for (const auto status :
        {UR_EXECUTION_INFO_SUBMITTED, UR_EXECUTION_INFO_RUNNING, UR_EXECUTION_INFO_COMPLETE})
-    EXPECT_TRUE(notice_of(event, status).arrives()) << "status " << status;
+    EXPECT_EQ(notice_of(event, status).calls, 1) << "status " << status;
+}
+
+// Rule U34
+TEST_P(EventTest, ACallbackHasReturnedWhenAWaitForItsEventOrQueueDoes) {
+  static std::atomic<int> returned;
+  returned = 0;
+  const auto slow = [](ur_event_handle_t, ur_execution_info_t, void*) {
+    let_stray_work_run();
+    ++returned;
+  };
+  const Command command = push_digit(out, 1);
+  for (int round = 1; round <= 4; ++round) {
+    Gate gate(site);
+    const Event event = start(queue, command, {gate});
+    check(urEventSetCallback(event, UR_EXECUTION_INFO_COMPLETE, slow, nullptr));
+    gate.open();
+    round % 2 == 0 ? finish() : wait_for(event);
+    EXPECT_EQ(returned, round);
+  }
+}
+
+// Rule R22
+TEST_P(EventTest, ACallbackMayWaitForItsOwnEventAndForALaterOne) {
+  const Command command = push_digit(out, 1);
+  Gate gate(site);
+  const Event first = start(queue, command, {gate}), second = start(queue, command);
+  const auto wait = [](ur_event_handle_t own, ur_execution_info_t, void* later) {
+    const ur_event_handle_t both[] = {own, static_cast<ur_event_handle_t>(later)};
+    expect_success(urEventWait(2, both));
+  };
+  check(urEventSetCallback(first, UR_EXECUTION_INFO_COMPLETE, wait, second.get()));
+  const Notice& notice = notice_of(second, UR_EXECUTION_INFO_COMPLETE);
+  gate.open();
+  EXPECT_TRUE(notice.arrives());
+  finish();
+  EXPECT_EQ(notice.calls, 1);
 }
 
 // Rule U34

@@ -213,6 +213,13 @@ TEST_P(Image, OnASecondDeviceIsReadOrClearlyRefused) {
   EXPECT_EQ(pixels, given);
 }
 
+// Rule U16
+TEST_P(Image, RefusesADescriptorOfAnotherStructureType) {
+  ur_image_desc_t shape = plane.shape;
+  shape.stype = UR_STRUCTURE_TYPE_SAMPLER_DESC;
+  EXPECT_REFUSED(create(shape), INVALID_IMAGE_FORMAT_DESCRIPTOR, "stype");
+}
+
 ON_EACH_DEVICE(Image);
 
 using ImageKernel = Image;

@@ -78,6 +78,17 @@ TEST_P(NativeHandle, OfAnEventCompletesWithIt) {
 }
 
 // Rule U8
+TEST_P(NativeHandle, OfAnEventTellsItsQueue) {
+  const Event event = start(queue, push_digit(out, 1));
+  Event wrapped;
+  check(urEventCreateWithNativeHandle(native_handle(urEventGetNativeHandle, event), context,
+                                      nullptr, wrapped.out()));
+  EXPECT_EQ(info<ur_queue_handle_t>(urEventGetInfo, wrapped, UR_EVENT_INFO_COMMAND_QUEUE),
+            queue.get());
+  wait_for(wrapped);
+}
+
+// Rule U8
 TEST_P(NativeHandle, OfABufferNamesTheSameMemory) {
   const Memory& array = buffer(row(4));
   Buffer wrapped;

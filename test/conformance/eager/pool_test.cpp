@@ -181,6 +181,47 @@ TEST_P(UsmPool, HandsOutOnlyTheMemoryThatItWasGiven) {
   EXPECT_EQ(allocation_info<size_t>(arena.at(), UR_USM_ALLOC_INFO_SIZE), arena.size());
 }
 
+// Rule U29
+TEST_P(UsmPool, ItsBlocksDoNotHideTheAllocationAroundThem) {
+  const Memory& arena = usm(Words(512));
+  const ur_usm_pool_buffer_desc_t given{UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC,
+                                        nullptr,
+                                        arena.at(),
+                                        1024,
+                                        UR_USM_TYPE_DEVICE,
+                                        device};
+  ur_usm_pool_desc_t descriptor{UR_STRUCTURE_TYPE_USM_POOL_DESC, &given};
+  Pool pool;
+  check(urUSMPoolCreate(context, &descriptor, pool.out()));
+  uint8_t* block = allocate(pool, row_size);
+  perform(usm_fill(arena.at(), bytes_of({3}), arena.size()));
+  EXPECT_EQ(arena.read(), Words(512, 3));
+  EXPECT_EQ(allocation_info<void*>(arena.at(1024), UR_USM_ALLOC_INFO_BASE_PTR), arena.at());
+  EXPECT_EQ(allocation_info<size_t>(block, UR_USM_ALLOC_INFO_SIZE), row_size);
+  EXPECT_REFUSED(attempt(usm_fill(arena.at(1024), {1}, 64 * mebibyte)), INVALID_SIZE, "2048");
+  check(urUSMFree(context, block));
+}
+
+// Rule U55
+TEST_P(UsmPool, AFreedBlockIsNotHandedOutWhileEarlierWorkUsesIt) {
+  const Pool pool = make_pool(mebibyte, mebibyte);
+  const Memory& out = usm();
+  uint8_t* block = allocate(pool, row_size);
+  perform(usm_fill(block, bytes_of({4}), row_size));
+  const Command use = affine(out, block, 10, 2);
+  const Queue other = site.make_queue();
+  Gate gate(site);
+  const Event used = start(queue, use, {gate});
+  gate.open_soon();
+  check(urUSMFree(context, block));
+  uint8_t* next = allocate(pool, row_size);
+  EXPECT_TRUE(next != block || status_of(used) == UR_EVENT_STATUS_COMPLETE);
+  wait_for(start(other, usm_fill(next, bytes_of({9}), row_size)));
+  wait_for(used);
+  EXPECT_EQ(out.read(), row(42));
+  check(urUSMFree(context, next));
+}
+
 // Rule R10
 TEST_P(UsmPool, InOrderQueueReusesABlockWithoutWaiting) {
   const Pool pool = make_pool(mebibyte, mebibyte, 0, device);

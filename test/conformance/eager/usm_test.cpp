@@ -129,17 +129,19 @@ TEST_P(Usm, PitchedAllocationPadsEachRow) {
 TEST_P(Usm, ImportedHostMemoryIsCopiedAndStaysOrdinary) {
   const Memory& array = usm();
   Words host = noise(2 * width);
-  EXPECT_REFUSED(urUSMImportExp(context, host.data(), 0), INVALID_SIZE, "0");
+  // SYCL passes on any hint, and throws if one is refused.
+  check(urUSMImportExp(context, host.data(), 0));
+  check(urUSMImportExp(context, nullptr, 4));
   check(urUSMImportExp(context, host.data(), 2 * row_size));
   EXPECT_EQ(allocation_info<ur_usm_type_t>(host.data(), UR_USM_ALLOC_INFO_TYPE),
             UR_USM_TYPE_UNKNOWN);
-  EXPECT_REFUSED(urUSMImportExp(context, &host[width], row_size), INVALID_VALUE, "overlaps");
+  check(urUSMImportExp(context, host.data(), row_size));
   EXPECT_REFUSED(urUSMFree(context, host.data()), INVALID_MEM_OBJECT, "allocation");
   perform(usm_copy(array.at(), host.data(), row_size));
   perform(usm_copy(&host[width], array.at(), row_size));
   check(urUSMReleaseExp(context, host.data()));
   EXPECT_EQ(Words(host.begin() + width, host.end()), noise(width));
-  EXPECT_REFUSED(urUSMReleaseExp(context, host.data()), INVALID_VALUE, "imported");
+  check(urUSMReleaseExp(context, nullptr));
 }
 
 ON_EACH_DEVICE(Usm);

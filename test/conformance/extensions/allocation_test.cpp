@@ -134,6 +134,56 @@ TEST_P(CommandBufferAllocation, AUseOutsideItsLifetimeIsRefusedAtFinalize) {
 }
 
 // Rule X3
+TEST_P(CommandBufferAllocation, AnUpdateIsCheckedAsFinalizeWouldCheckIt) {
+  const Memory& out = usm();
+  Recording inner(site, in_order), recording(site, updatable);
+  uint8_t *childs = nullptr, *own = nullptr, *neighbour = nullptr, *late = nullptr;
+  inner.add(allocation(childs, row_size));
+  inner.add(free_of(childs));
+  inner.finalize();
+  const Node stray = recording.add(push_digit(usm(), 1));
+  Node last = recording.add(child(inner));
+  last = recording.add(allocation(own, 2 * row_size), {.after = {last}});
+  last = recording.add(allocation(neighbour, row_size), {.after = {last}});
+  const Node fill = recording.add(usm_fill(own, bytes_of({7}), row_size), {.after = {last}});
+  const Node copy = recording.add(usm_copy(out.at(), own, row_size), {.after = {fill}});
+  const Node loose = recording.add(push_digit(usm(), 1), {.after = {last}});
+  const Node beside = recording.add(push_digit(usm(), 1));
+  last = recording.add(allocation(late, row_size), {.after = {copy}});
+  last = recording.add(free_of(own), {.after = {last}});
+  const Node after = recording.add(push_digit(usm(), 1), {.after = {last}});
+  recording.finalize();
+
+  const auto copy_from = [&](uint8_t* source) {
+    const urx_copy_update_t update{.hCommand = copy.handle, .source = {.pMemory = source}};
+    return urxCommandBufferUpdateCopies(recording, 1, &update);
+  };
+  const auto fill_bytes = [&](size_t size) {
+    const urx_fill_update_t update{.hCommand = fill.handle, .size = size};
+    return urxCommandBufferUpdateFills(recording, 1, &update);
+  };
+  const auto point = [&](Node launch) { return recording.try_update({{launch, {{1, own}}}}); };
+  const urx_rebinding_t to_childs{out.at(), childs};
+  EXPECT_REFUSED(copy_from(childs), INVALID_MEM_OBJECT, "before its free");
+  EXPECT_REFUSED(copy_from(late), INVALID_MEM_OBJECT, "not ordered after");
+  EXPECT_REFUSED(fill_bytes(512), INVALID_MEM_OBJECT, "512 bytes", "64");
+  EXPECT_REFUSED(point(stray), INVALID_MEM_OBJECT, "command 0", "not ordered after");
+  EXPECT_REFUSED(point(beside), INVALID_MEM_OBJECT, "not ordered after");
+  EXPECT_REFUSED(point(loose), INVALID_MEM_OBJECT, "before its free");
+  EXPECT_REFUSED(point(after), INVALID_MEM_OBJECT, "before its free");
+  EXPECT_REFUSED(urxCommandBufferRebind(recording, 1, &to_childs, nullptr), INVALID_MEM_OBJECT,
+                 "before its free");
+  recording.run(queue);
+  EXPECT_EQ(out.read(), row(7));
+
+  out.write(row(0));
+  check(fill_bytes(2 * row_size));
+  check(copy_from(own + row_size));
+  recording.run(queue);
+  EXPECT_EQ(out.read(), row(7));
+}
+
+// Rule X3
 TEST_P(CommandBufferAllocation, OnlyItsOwnBufferFreesItAndOnlyOnce) {
   Recording recording(site, in_order), other(site);
   uint8_t* address = nullptr;

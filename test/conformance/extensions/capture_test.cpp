@@ -137,6 +137,40 @@ TEST_P(CommandBufferCapture, ACallThatCannotBeCapturedIsNamedAndTheCaptureGoesOn
   EXPECT_EQ(out.read(), row(12));
 }
 
+// Rule R11
+TEST_P(CommandBufferCapture, ALaunchKeepsItsWorkGroupMemory) {
+  require(UR_DEVICE_INFO_KERNEL_LAUNCH_CAPABILITIES,
+          UR_KERNEL_LAUNCH_PROPERTIES_FLAG_WORK_GROUP_MEMORY);
+  // With a name like DPC++'s, it also takes the size as one argument more.
+  const Program program = site.make_program(R"(
+    KERNEL(_ZTS7scratch, GLOBAL u32* out, u32 start) {
+      LOCAL(u32, start)[1023] = out[0] + 1;
+      BARRIER();
+      out[0] = LOCAL(u32, start)[1023];
+    })");
+  check(urProgramBuild(context, program, nullptr));
+  const Kernel scratch = kernel_of(program, "_ZTS7scratch");
+  const Memory &out = usm({0}), &other = usm({10});
+  Recording inner(site, in_order), recording(site, updatable);
+  set_arguments(scratch, {out, 0});
+  const ur_kernel_launch_property_t property{UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY,
+                                             {.workgroup_mem_size = 4096}};
+  const size_t origin = 0, one = 1;
+  check(urxQueueBeginCapture(queue, inner));
+  check(urEnqueueKernelLaunch(queue, scratch, 1, &origin, &one, &one, 1, &property, 0, nullptr,
+                              nullptr));
+  check(urxQueueEndCapture(queue));
+  inner.add(launch(scratch, {{1}}, {out, 0, Local{4096}}));
+  inner.finalize();
+  recording.add(child(inner));
+  recording.finalize();
+  recording.run(queue);
+  EXPECT_EQ(out.read(), Words{2});
+  rebind(recording, {{out.at(), other.at()}});
+  recording.run(queue);
+  EXPECT_EQ(other.read(), Words{12});
+}
+
 ON_EACH_DEVICE(CommandBufferCapture);
 
 } // namespace

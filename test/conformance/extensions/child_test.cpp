@@ -72,7 +72,40 @@ TEST_P(CommandBufferChild, ThatIsFixedKeepsItsAlternativesForAnUpdatableParent) 
 }
 
 // Rule X6
-TEST_P(CommandBufferChild, ItsAllocationsBecomeTheParentsOwn) {
+TEST_P(CommandBufferChild, ItsAllocationsKeepTheirAddressesWhereverThoseWerePut) {
+  const Memory &flag = usm({1}), &table = usm({0, 0});
+  for (const std::string route : {"child", "body", "captured"})
+    for (const bool released : {false, true}) {
+      SCOPED_TRACE(route + (released ? ", released" : ""));
+      const Memory& out = usm({0});
+      Recording inner(site, in_order), outer(site);
+      uint8_t* word = nullptr;
+      inner.add(allocation(word, 4));
+      const auto address = reinterpret_cast<uint64_t>(word);
+      table.write({static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32)});
+      inner.add(usm_fill(word, bytes_of({40}), 4));
+      inner.add(launch(following_pointers(kernel("add_through")), {{1}}, {captures(2, word)}));
+      inner.add(launch(following_pointers(kernel("read_indirectly")), {{1}}, {out, table}));
+      inner.add(free_of(word));
+      inner.finalize();
+      if (route == "captured") {
+        check(urxQueueBeginCapture(queue, outer));
+        inner.submit(queue);
+        check(urxQueueEndCapture(queue));
+      } else {
+        outer.add(route == "child" ? child(inner)
+                                   : conditional(URX_CONDITION_IF_NONZERO, flag.at(), inner));
+      }
+      if (released)
+        inner.release();
+      outer.finalize();
+      outer.run(queue);
+      EXPECT_EQ(out.read(), Words{42});
+    }
+}
+
+// Rule X6
+TEST_P(CommandBufferChild, CopiesThatShareAnAllocationTakeTurns) {
   constexpr size_t size = 2 << 20;
   const Memory &left = usm(row(1)), &right = usm(row(2));
   Recording inner(site, updatable_in_order), beside(site), in_turn(site, in_order);
@@ -87,7 +120,7 @@ TEST_P(CommandBufferChild, ItsAllocationsBecomeTheParentsOwn) {
   for (int round = 0; round < 3; ++round)
     in_turn.add(child(inner));
   inner.release();
-  EXPECT_EQ(usage_of(beside).reserved, 2 * size);
+  EXPECT_EQ(usage_of(beside).reserved, size);
   EXPECT_EQ(usage_of(in_turn).reserved, size);
   beside.finalize();
   in_turn.finalize();
@@ -95,6 +128,31 @@ TEST_P(CommandBufferChild, ItsAllocationsBecomeTheParentsOwn) {
   in_turn.run(queue);
   EXPECT_EQ(left.read(), row(15));
   EXPECT_EQ(right.read(), row(25555));
+}
+
+// Rule X6
+TEST_P(CommandBufferChild, BuffersThatShareAnAllocationTakeTurns) {
+  const Memory& out = usm();
+  const Queue second = site.make_queue(), third = site.make_queue();
+  Recording inner(site, in_order), outer(site);
+  uint8_t* temporary = nullptr;
+  inner.add(allocation(temporary, row_size));
+  inner.add(affine(temporary, out, 10, 1));
+  inner.add(affine(out, temporary, 1, 0));
+  inner.finalize();
+  outer.add(push_digit(out, 2), {.after = {outer.add(child(inner))}});
+  outer.finalize();
+  Gate gate(site);
+  gate.hold(queue);
+  inner.submit(queue);
+  const Event parents = outer.start(second), childs = inner.start(third);
+  inner.release();
+  outer.release();
+  EXPECT_TRUE(stays_pending(parents));
+  EXPECT_TRUE(stays_pending(childs));
+  gate.open();
+  wait_for(childs);
+  EXPECT_EQ(out.read(), row(1121));
 }
 
 // Rule X6

@@ -184,6 +184,53 @@ TEST_P(CommandBufferEdit, RebindingSwapsAllocationsAndFollowsOtherUpdates) {
 }
 
 // Rule X8
+TEST_P(CommandBufferEdit, RebindingMovesAPointerInsideAValue) {
+  const Memory &first = usm({0, 0}), &second = usm({0, 0}), &third = usm({0, 0});
+  Recording recording(site, updatable_in_order);
+  recording.add(usm_fill(first.at(4), bytes_of({40}), 4));
+  const Node add = recording.add(
+      launch(following_pointers(kernel("add_through")), {{1}}, {captures(2, first.at(4))}));
+  recording.finalize();
+  EXPECT_EQ(rebind(recording, {{first.at(), second.at()}}), 2);
+  recording.run(queue);
+  EXPECT_EQ(first.read(), (Words{0, 0}));
+  EXPECT_EQ(second.read(), (Words{0, 42}));
+
+  recording.set(add, 0, captures(5, third.at()));
+  EXPECT_EQ(rebind(recording, {{third.at(), first.at()}}), 1);
+  recording.run(queue);
+  EXPECT_EQ(first.read(), (Words{5, 0}));
+  EXPECT_EQ(third.read(), (Words{0, 0}));
+}
+
+// Rule X8
+TEST_P(CommandBufferEdit, RebindingRefusesAnAddressThatIsNotAlignedInItsValue) {
+  const Memory &out = usm(), &first = usm(), &second = usm();
+  const auto address = reinterpret_cast<uint64_t>(first.at());
+  const std::array<uint32_t, 5> packed{1, static_cast<uint32_t>(address),
+                                       static_cast<uint32_t>(address >> 32)};
+  Recording recording(site, updatable);
+  recording.add(launch(kernel("values"), {{1}},
+                       {out, Argument::of(uint8_t{1}), Argument::of(uint64_t{2}),
+                        Argument::of(uint16_t{3}), Argument::of(packed), Argument::of(1.0F)}));
+  recording.finalize();
+  const urx_rebinding_t move{first.at(), second.at()};
+  EXPECT_REFUSED(urxCommandBufferRebind(recording, 1, &move, nullptr), INVALID_VALUE, "argument 4",
+                 "byte 4");
+}
+
+// Rule X8
+TEST_P(CommandBufferEdit, RebindingMovesAPointerToTheEndOfTheAllocation) {
+  const Memory &first = usm(Words(5)), &second = usm(Words(5));
+  Recording recording(site, updatable);
+  recording.add(launch(kernel("count_words"), {{1}}, {first.at(), first.at(first.size())}));
+  recording.finalize();
+  EXPECT_EQ(rebind(recording, {{first.at(), second.at()}}), 2);
+  recording.run(queue);
+  EXPECT_EQ(second.read()[0], 5);
+}
+
+// Rule X8
 TEST_P(CommandBufferEdit, ARefusedRebindingMovesNothing) {
   const Memory &large = usm(Words(2 * width)), &small = usm();
   Recording recording(site, updatable_in_order);

@@ -33,6 +33,19 @@ inline urx_memory_usage_t usage_of(const Recording& recording) {
                                   URX_COMMAND_BUFFER_INFO_MEMORY_USAGE);
 }
 
+/// Lets a kernel reach memory that is not among its pointer arguments.
+inline ur_kernel_handle_t following_pointers(ur_kernel_handle_t kernel) {
+  const ur_bool_t on = 1;
+  check(urKernelSetExecInfo(kernel, UR_KERNEL_EXEC_INFO_USM_INDIRECT_ACCESS, sizeof on, nullptr,
+                            &on));
+  return kernel;
+}
+
+/// The argument of the kernel add_through.
+inline Argument captures(uint32_t amount, const uint8_t* address) {
+  return Argument::of(std::array<uint64_t, 2>{amount, reinterpret_cast<uint64_t>(address)});
+}
+
 /// Adding it counts down by one.
 constexpr uint32_t minus_one = UINT32_MAX;
 

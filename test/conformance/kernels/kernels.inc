@@ -3,6 +3,12 @@
 
 #ifndef SECOND_PASS
 ENTRY no_arguments() {}
+
+// As SYCL passes what a kernel captures.
+typedef struct {
+  u32 amount;
+  u64 address;
+} Captures;
 #endif
 
 // Affine maps do not commute, so a chain of them shows the order in which it ran.
@@ -99,11 +105,29 @@ KERNEL(read_indirectly, GLOBAL u32* out, GLOBAL const u64* addresses) {
   out[0] = *(GLOBAL const u32*)addresses[0];
 }
 
+KERNEL(add_through, Captures captures) {
+  *(GLOBAL u32*)captures.address += captures.amount;
+}
+
+KERNEL(count_words, GLOBAL u32* begin, GLOBAL const u32* end) {
+  begin[0] = (u32)(end - begin);
+}
+
 // A gate, on a backend whose own API the suite does not know.
 #ifndef __CUDACC__
 KERNEL(spin_while_zero, GLOBAL volatile u32* flag) {
   while (flag[0] == 0) {
   }
+}
+
+// Each of two groups raises its flag, and waits a while for the other's. Words 2 and 3 count the
+// meetings, and word 4 is the number of this one.
+KERNEL(meet, GLOBAL volatile u32* words, u32 patience) {
+  const u32 own = GLOBAL_ID(0), turn = words[4];
+  words[own] = turn;
+  while (words[1 - own] != turn && patience != 0)
+    --patience;
+  words[2 + own] += patience != 0;
 }
 #endif
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/argument_mask.hpp"
+#include "core/buffer.hpp"
+#include "core/queue.hpp"
+
+namespace reprise {
+
+/// The buffers that one command or submission uses. In a context of several devices, it follows
+/// the writes to them that other devices were given earlier, with no event from the application.
+/// In any other context this stays empty.
+class BufferUses {
+public:
+  explicit BufferUses(const Queue& queue) : queue_(queue) {}
+
+  /// `buffer` may be null.
+  void add(Buffer* buffer, bool writes) {
+    if (buffer && queue_.context().has_several_devices())
+      uses_.push_back({buffer, writes});
+  }
+  /// A launch counts as writing each buffer that is not read-only, nor among `read_only`.
+  void add(const Command& command, ArgumentMask read_only = 0) {
+    if (queue_.context().has_several_devices()) [[unlikely]]
+      add_each(command, read_only);
+  }
+
+  [[nodiscard]] bool empty() const { return uses_.empty(); }
+  void follow_writes(WaitList& waits);
+  /// `done` is the event of the work, which has been submitted.
+  void note_writes(Event& done) const;
+
+private:
+  struct Use {
+    Buffer* buffer;
+    bool writes;
+
+    auto operator<=>(const Use&) const = default;
+  };
+
+  void add_each(const Command& command, ArgumentMask read_only);
+
+  const Queue& queue_;
+  std::vector<Use> uses_;
+};
+
+} // namespace reprise
