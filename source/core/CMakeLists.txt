@@ -57,6 +57,8 @@ add_library(reprise_core OBJECT
   device.cpp
   event.cpp
   event_callbacks.cpp
+  exit.cpp
+  group_waits.cpp
   host_call.cpp
   host_words.cpp
   kernel.cpp

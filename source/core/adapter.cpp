@@ -1,11 +1,14 @@
 #include "core/adapter.hpp"
 
+#include "core/exit.hpp"
+
 namespace reprise {
 
 const std::vector<std::unique_ptr<Platform>>& Adapter::platforms() {
   std::call_once(discovered_, [this] {
     try {
       platforms_ = discover();
+      watch_for_exit();
     } catch (const Error& error) {
       note(error.what());
     }

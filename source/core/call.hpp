@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "core/exit.hpp"
 
 #include <string>
 
@@ -20,6 +21,7 @@ ur_result_t report_failure(const char* function) noexcept;
 
 template <class Body>
 ur_result_t guarded(const char* function, Body&& body) noexcept {
+  note_api_call();
   try {
     body();
     return UR_RESULT_SUCCESS;

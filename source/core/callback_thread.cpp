@@ -1,5 +1,7 @@
 #include "core/callback_thread.hpp"
 
+#include "core/exit.hpp"
+
 #include <thread>
 
 namespace reprise {
@@ -27,10 +29,14 @@ void CallbackThread::run() {
   for (;;) {
     std::unique_lock lock(mutex_);
     posted_.wait(lock, [this] { return !tasks_.empty(); });
-    const std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
+    const BackgroundWork background;
+    std::list<std::function<void()>> taken;
+    // At exit they are neither run nor destroyed, since either may call the driver.
+    auto& destination = is_driver_ending() ? left_at_exit_ : taken;
+    destination.splice(destination.end(), tasks_, tasks_.begin());
     lock.unlock();
-    task();
+    for (const std::function<void()>& task : taken)
+      task();
   }
 }
 

@@ -24,7 +24,7 @@ private:
 
   std::mutex mutex_;
   std::condition_variable posted_;
-  std::list<std::function<void()>> tasks_;
+  std::list<std::function<void()>> tasks_, left_at_exit_;
 };
 
 } // namespace reprise

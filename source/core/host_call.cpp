@@ -1,6 +1,7 @@
 #include "core/host_call.hpp"
 
 #include "base/error.hpp"
+#include "core/exit.hpp"
 #include "generated/names.hpp"
 
 namespace reprise {
@@ -38,7 +39,8 @@ void HostCall::fire(void* self) noexcept {
   const Expected turn = std::move(call.expected_.front());
   call.expected_.pop_front();
   lock.unlock();
-  if (turn.enabled)
+  // What the function uses may have been destroyed by then.
+  if (turn.enabled && !is_driver_ending())
     turn.outcome->guard([&] { call.run(); });
 }
 

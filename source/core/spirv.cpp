@@ -18,6 +18,26 @@ uint32_t word_at(std::span<const std::byte> image, size_t index) {
 
 } // namespace
 
+uint32_t Instruction::opcode() const {
+  return word_at(bytes_, 0) & 0xFFFF;
+}
+
+uint32_t Instruction::operator[](size_t place) const {
+  return word_at(bytes_, 1 + place);
+}
+
+std::string_view Instruction::text(size_t place) const {
+  const std::span rest = bytes_.subspan(std::min(bytes_.size(), 4 * (1 + place)));
+  const auto* start = reinterpret_cast<const char*>(rest.data());
+  return {start, strnlen(start, rest.size())};
+}
+
+void for_each_instruction(std::span<const std::byte> image,
+                          const std::function<void(const Instruction&)>& visit) {
+  for (size_t index = header_words; index < image.size() / 4; index += word_at(image, index) >> 16)
+    visit(Instruction(image.subspan(4 * index, size_t{4} * (word_at(image, index) >> 16))));
+}
+
 void check_spirv(const Context& context, std::span<const std::byte> image) {
   for (const Ref<Device>& device : context.devices()) {
     const auto& targets = device->facts().binary_targets;
@@ -49,23 +69,22 @@ void check_specialization(std::span<const std::byte> image,
   // A module lists its decorations first, and each type before its uses.
   uint32_t target = 0;
   std::map<uint32_t, size_t> type_sizes;
-  for (size_t index = header_words; index < image.size() / 4;
-       index += word_at(image, index) >> 16) {
-    const auto operand = [&](size_t place) { return word_at(image, index + 1 + place); };
-    const uint32_t opcode = word_at(image, index) & 0xFFFF;
-    if (opcode == decorate && operand(1) == specialization_id && operand(2) == constant.id)
-      target = operand(0);
+  std::optional<size_t> size;
+  for_each_instruction(image, [&](const Instruction& operands) {
+    const uint32_t opcode = operands.opcode();
+    if (opcode == decorate && operands[1] == specialization_id && operands[2] == constant.id)
+      target = operands[0];
     if (opcode >= type_bool && opcode <= type_float)
-      type_sizes[operand(0)] = opcode == type_bool ? 1 : operand(1) / 8;
-    if (opcode < constant_true || opcode > constant_number || operand(1) != target)
-      continue;
-    if (const size_t size = type_sizes[operand(0)]; size != constant.size)
-      fail(UR_RESULT_ERROR_INVALID_VALUE, "specialization constant {} is given {} bytes; it has {}",
-           constant.id, constant.size, size);
-    return;
-  }
-  fail(UR_RESULT_ERROR_INVALID_SPEC_ID, "the module has no specialization constant {}",
-       constant.id);
+      type_sizes[operands[0]] = opcode == type_bool ? 1 : operands[1] / 8;
+    if (!size && opcode >= constant_true && opcode <= constant_number && operands[1] == target)
+      size = type_sizes[operands[0]];
+  });
+  if (!size)
+    fail(UR_RESULT_ERROR_INVALID_SPEC_ID, "the module has no specialization constant {}",
+         constant.id);
+  if (size != constant.size)
+    fail(UR_RESULT_ERROR_INVALID_VALUE, "specialization constant {} is given {} bytes; it has {}",
+         constant.id, constant.size, *size);
 }
 
 } // namespace reprise

@@ -62,7 +62,8 @@ if(EXISTS "${compilers}/llvm-spirv")
     BYPRODUCTS kernels.bc
     VERBATIM)
   add_custom_target(spirv_seeds ALL DEPENDS spirv/kernels.spv)
-  add_fuzzer(spirv SOURCES core/spirv.cpp SEEDS "${CMAKE_CURRENT_BINARY_DIR}/spirv"
+  add_fuzzer(spirv SOURCES core/group_waits.cpp core/spirv.cpp
+             SEEDS "${CMAKE_CURRENT_BINARY_DIR}/spirv"
              AFTER spirv_seeds)
   # That check would need the type of a context, and so the whole core.
   target_compile_options(fuzz-spirv PRIVATE -fno-sanitize=vptr)

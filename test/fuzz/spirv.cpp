@@ -1,10 +1,13 @@
 #include "core/spirv.hpp"
 
+#include "core/group_waits.hpp"
 #include "fuzz.hpp"
 
 void fuzz::run(std::string_view input) {
   if (const ur_result_t result = result_of([&] { reprise::check_spirv_module(bytes_of(input)); }))
     return require(result == UR_RESULT_ERROR_INVALID_BINARY, "damage is an invalid binary");
+  require(reprise::GroupWaits::of_spirv(bytes_of(input)).may_wait(std::string(1, '\0')),
+          "a kernel that the module lacks may wait");
   for (const uint32_t id : {0, 1, 7}) {
     int sizes_taken = 0;
     for (const size_t size : {1, 4, 8}) {

@@ -11,7 +11,7 @@ target_compile_options(opencl_test_layer PRIVATE -O1)
 set_target_properties(opencl_test_layer PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(opencl-tests call_count_test.cpp failure_test.cpp
+add_executable(opencl-tests batch_test.cpp call_count_test.cpp failure_test.cpp
                             foreign_event_test.cpp heap.cpp heap_test.cpp
                             hidden_function_test.cpp leak_test.cpp release_test.cpp)
 target_link_libraries(opencl-tests PRIVATE conformance_support opencl_test_layer)

@@ -31,11 +31,17 @@ TEST_P(HiddenFunction, LeavesTheRestWorking) {
   const std::set<std::string> essential = {"clCreateCommandBufferKHR", "clFinalizeCommandBufferKHR",
                                            "clEnqueueCommandBufferKHR", "clReleaseCommandBufferKHR",
                                            "clCommandNDRangeKernelKHR"};
+  // Intel's CPU driver leaks in its command buffers, which are therefore used only on request.
+  const bool withholds_native =
+      info_text(urDeviceGetInfo, device, UR_DEVICE_INFO_EXTENSIONS)
+              .find("cl_intel_exec_by_local_thread") != std::string::npos &&
+      info<urx_lowering_t>(urxDeviceGetInfo, device, URX_DEVICE_INFO_DEFAULT_LOWERING) !=
+          URX_LOWERING_NATIVE;
   const char* hidden = std::getenv(layer::hide_setting);
   const bool has_native =
       info<ur_bool_t>(urxDeviceGetInfo, device, URX_DEVICE_INFO_NATIVE_LOWERING_SUPPORT) != 0;
   if (hidden == nullptr || essential.contains(hidden)) {
-    EXPECT_EQ(has_native, hidden == nullptr);
+    EXPECT_EQ(has_native, hidden == nullptr && !withholds_native);
   }
 
   // Every driver here has SVM to fall back on, so USM stays.

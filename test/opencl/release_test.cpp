@@ -15,13 +15,16 @@ class ContextRelease : public DeviceTest {
 protected:
   /// Starts a launch that waits for a user event, in a context of its own, and calls `last_step`
   /// with that event and the launch's before it releases everything else.
-  void launch_and_release(const std::function<void(cl_event gate, cl_event end)>& last_step) {
+  void launch_and_release(const std::function<void(cl_event gate, cl_event end)>& last_step,
+                          bool exposed = false) {
     const Site own({device});
     const Program program = own.make_program(binary_of(site.program()));
     check(urProgramBuild(own.context(), program, nullptr));
     const Kernel affine = kernel_of(program, "affine");
     const Memory words(own, Storage::buffer, row(0));
     const Queue unordered = own.make_queue(out_of_order);
+    if (exposed)
+      native_handle(urQueueGetNativeHandle, unordered, nullptr);
     cl_event gate = OPENCL(clCreateUserEvent)(
         reinterpret_cast<cl_context>(native_handle(urContextGetNativeHandle, own.context())),
         nullptr);
@@ -51,19 +54,23 @@ protected:
 
 TEST_P(ContextRelease, LeavesTheDriverWorkingThoughItsThreadLingersOverAFinishedLaunch) {
   static std::atomic<int> stage;
-  stage = 0;
-  launch_and_release([](cl_event gate, cl_event end) {
-    const auto linger = [](cl_event, cl_int, void*) {
-      stage = 1;
-      std::this_thread::sleep_for(200ms);
-      stage = 2;
+  for (const bool exposed : {false, true}) {
+    SCOPED_TRACE(exposed ? "the application has seen the queue" : "it has not");
+    stage = 0;
+    const auto let_it_linger = [](cl_event gate, cl_event end) {
+      const auto linger = [](cl_event, cl_int, void*) {
+        stage = 1;
+        std::this_thread::sleep_for(200ms);
+        stage = 2;
+      };
+      ASSERT_EQ(OPENCL(clSetEventCallback)(end, CL_COMPLETE, linger, nullptr), CL_SUCCESS);
+      open(gate);
+      ASSERT_TRUE(eventually([] { return stage != 0; }));
     };
-    ASSERT_EQ(OPENCL(clSetEventCallback)(end, CL_COMPLETE, linger, nullptr), CL_SUCCESS);
-    open(gate);
-    ASSERT_TRUE(eventually([] { return stage != 0; }));
-  });
-  ASSERT_TRUE(eventually([] { return stage == 2; }));
-  expect_a_working_driver();
+    launch_and_release(let_it_linger, exposed);
+    ASSERT_TRUE(eventually([] { return stage == 2; }));
+    expect_a_working_driver();
+  }
 }
 
 TEST_P(ContextRelease, DoesNotWaitForWorkAndALaterOneFreesWhatItLeft) {

@@ -7,6 +7,7 @@ reprise_add_adapter(opencl
   device_info.cpp
   driver.cpp
   event.cpp
+  exit_drain.cpp
   fill_kernel.cpp
   graph.cpp
   host_mappings.cpp

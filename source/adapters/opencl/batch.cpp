@@ -3,11 +3,13 @@
 // Intel's CPU driver spends more on handing a small kernel between threads than on running it. A
 // queue with cl_intel_exec_by_local_thread runs a launch inside the call that enqueues it. So a
 // submission is one native kernel, in which a driver thread makes those calls, and the host is
-// free.
+// free. Its work-groups then run in turn, so a launch whose groups may wait for each other is left
+// to the driver.
 #include "adapters/opencl/buffer.hpp"
 #include "adapters/opencl/kernel.hpp"
 #include "adapters/opencl/pace.hpp"
 #include "adapters/opencl/queue.hpp"
+#include "core/exit.hpp"
 #include "core/graph.hpp"
 
 #include <deque>
@@ -48,23 +50,32 @@ struct Shared : PendingRuns {
 /// A native kernel's argument. It holds a reference.
 struct Visit {
   enum Purpose : uint8_t { run, timed_run, start_clock, stop_clock };
-  Shared* shared;
-  uint64_t log_end;
-  size_t launches;
   Purpose purpose;
+  /// The items to run.
+  Graph::Slot begin = 0, end = 0;
+  /// What a time that it takes is the time of.
+  bool one_thread = true;
+  Shared* shared = nullptr;
+  uint64_t log_end = 0;
+  size_t launches = 0;
+
+  [[nodiscard]] bool runs() const { return begin != end; }
 };
 
 void CL_CALLBACK pay_visit(void* argument) {
+  const BackgroundWork background;
+  // The driver is about to tear itself down, so even a release would be too late.
+  if (is_driver_ending())
+    return;
   const Visit& visit = *static_cast<Visit*>(argument);
   Shared& shared = *visit.shared;
-  const bool runs = visit.purpose == Visit::run || visit.purpose == Visit::timed_run;
-  if (visit.purpose != Visit::stop_clock)
+  if (visit.purpose == Visit::timed_run || visit.purpose == Visit::start_clock)
     shared.started = Clock::now();
-  if (runs) {
+  if (visit.runs()) {
     shared.apply_log(visit.log_end);
     shared.failures->guard([&] {
-      for (const auto& [kernel, range, buffers] : shared.items)
-        if (!range.empty())
+      for (Graph::Slot slot = visit.begin; slot < visit.end && !is_driver_ending(); ++slot)
+        if (const auto& [kernel, range, buffers] = shared.items[slot]; !range.empty())
           CL_CALL(clEnqueueNDRangeKernel, shared.local_queue.get(), kernel.get(), range.dimensions,
                   range.offset.data(), range.global.data(),
                   range.has_local() ? range.local.data() : nullptr, 0, nullptr, nullptr);
@@ -72,7 +83,7 @@ void CL_CALLBACK pay_visit(void* argument) {
     --shared.count;
   }
   if (visit.purpose == Visit::timed_run || visit.purpose == Visit::stop_clock)
-    shared.pace.note(runs, (Clock::now() - shared.started) / visit.launches);
+    shared.pace.note(visit.one_thread, (Clock::now() - shared.started) / visit.launches);
   shared.drop_reference();
 }
 
@@ -80,9 +91,16 @@ void CL_CALLBACK pay_visit(void* argument) {
 uint64_t groups_of(const Range& range) {
   uint64_t groups = 1;
   for (uint32_t axis = 0; axis < range.dimensions; ++axis)
-    groups *=
-        std::min<uint64_t>(range.global[axis] / std::max<size_t>(range.local[axis], 1), 1 << 20);
-  return groups;
+    if (const size_t items = range.global[axis])
+      groups *=
+          std::min<uint64_t>((items - 1) / std::max<size_t>(range.local[axis], 1) + 1, 1 << 20);
+  return range.empty() ? 0 : groups;
+}
+
+bool needs_all_threads(const Launch& launch) {
+  return groups_of(launch.range) > 1 && static_cast<ClProgram&>(launch.kernel->program())
+                                            .group_waits()
+                                            .may_wait(launch.kernel->name());
 }
 
 class ClBatch final : public Graph {
@@ -93,7 +111,8 @@ public:
 
   void add(const Command& command, std::span<const Slot>, std::span<Kernel* const>) override {
     launches_.push_back(&std::get<Launch>(command));
-    groups_ = std::max(groups_, groups_of(launches_.back()->range));
+    is_apart_.push_back(false);
+    place(launches_.size() - 1);
   }
   void add_foreign(const std::function<void()>&, std::span<const Slot>) override {
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "a batch holds only launches");
@@ -108,27 +127,39 @@ public:
 private:
   void fill(Item& item, const Launch& launch);
   void refresh_items();
-  void send(ClQueue& queue, Visit::Purpose purpose, const Sync& sync);
-  void spread(ClQueue& queue, const Sync& sync, bool timed);
+  void place(Slot slot);
+  void send(ClQueue& queue, Visit visit, const Sync& sync);
+  void send_in_parts(ClQueue& queue, const Sync& sync, Pace::Choice choice);
 
   ClContext& context_;
   Device& device_;
   Ref<Shared> shared_ = make_ref<Shared>();
   std::vector<const Launch*> launches_;
-  /// The most that any launch has had.
+  /// Which launches never run on one thread, and how many.
+  std::vector<bool> is_apart_;
+  size_t apart_ = 0;
+  /// The most that any other launch has had.
   uint64_t groups_ = 0;
   /// Which items are behind their launches.
   std::vector<bool> is_stale_;
 };
 
+void ClBatch::place(Slot slot) {
+  const bool apart = needs_all_threads(*launches_[slot]);
+  apart_ = apart_ - is_apart_[slot] + apart;
+  is_apart_[slot] = apart;
+  if (const uint64_t groups = groups_of(launches_[slot]->range); !apart && groups > groups_) {
+    groups_ = groups;
+    shared_->pace.forget();
+  }
+}
+
 bool ClBatch::patch(std::span<const Patch> patches) {
   for (const Patch& patch : patches) {
     launches_[patch.slot] = patch.launch;
     is_stale_[patch.slot] = true;
-    if (const uint64_t groups = groups_of(patch.launch->range); groups > groups_) {
-      groups_ = groups;
-      shared_->pace.forget();
-    }
+    if (patch.altered.shape)
+      place(patch.slot);
   }
   return true;
 }
@@ -157,7 +188,7 @@ void ClBatch::refresh_items() {
   if (idle)
     shared.apply_log(shared.logged);
   for (Slot slot = 0; slot < launches_.size(); ++slot) {
-    if (!is_stale_[slot])
+    if (!is_stale_[slot] || is_apart_[slot])
       continue;
     if (idle) {
       fill(shared.items[slot], *launches_[slot]);
@@ -172,9 +203,11 @@ void ClBatch::refresh_items() {
   }
 }
 
-void ClBatch::send(ClQueue& queue, Visit::Purpose purpose, const Sync& sync) {
-  const bool runs = purpose == Visit::run || purpose == Visit::timed_run;
-  Visit visit{shared_.get(), shared_->logged, launches_.size(), purpose};
+void ClBatch::send(ClQueue& queue, Visit visit, const Sync& sync) {
+  const bool runs = visit.runs();
+  visit.shared = shared_.get();
+  visit.log_end = shared_->logged;
+  visit.launches = launches_.size();
   shared_->add_reference();
   shared_->count += runs;
   try {
@@ -189,17 +222,21 @@ void ClBatch::send(ClQueue& queue, Visit::Purpose purpose, const Sync& sync) {
   }
 }
 
-void ClBatch::spread(ClQueue& queue, const Sync& sync, bool timed) try {
-  if (timed)
-    send(queue, Visit::start_clock, {sync.waits});
-  for (const Launch* const& launch : launches_) {
-    const bool first = !timed && &launch == &launches_.front();
-    const bool last = !timed && &launch == &launches_.back();
-    queue.submit(*launch,
-                 {sync.waits.first(first ? sync.waits.size() : 0), last ? sync.signal : nullptr});
+void ClBatch::send_in_parts(ClQueue& queue, const Sync& sync, Pace::Choice choice) try {
+  if (choice.timed)
+    send(queue, {Visit::start_clock}, {sync.waits});
+  for (Slot begin = 0, end = 1; begin < launches_.size(); begin = end++) {
+    while (choice.one_thread && !is_apart_[begin] && end < launches_.size() && !is_apart_[end])
+      ++end;
+    const bool first = !choice.timed && begin == 0, last = !choice.timed && end == launches_.size();
+    const Sync own{sync.waits.first(first ? sync.waits.size() : 0), last ? sync.signal : nullptr};
+    if (end - begin > 1)
+      send(queue, {Visit::run, begin, end}, own);
+    else
+      queue.submit(*launches_[begin], own);
   }
-  if (timed)
-    send(queue, Visit::stop_clock, {{}, sync.signal});
+  if (choice.timed)
+    send(queue, {.purpose = Visit::stop_clock, .one_thread = choice.one_thread}, {{}, sync.signal});
 } catch (...) {
   // No event stands for the part that was submitted, and the next submission must not overlap it.
   queue.finish();
@@ -207,11 +244,15 @@ void ClBatch::spread(ClQueue& queue, const Sync& sync, bool timed) try {
 }
 
 void ClBatch::launch(Queue& queue, const Sync& sync) {
-  const auto [one_thread, timed] = shared_->pace.choose(groups_);
-  if (!one_thread)
-    return spread(ClQueue::of(queue), sync, timed);
-  refresh_items();
-  send(ClQueue::of(queue), timed ? Visit::timed_run : Visit::run, sync);
+  const Pace::Choice choice =
+      apart_ == launches_.size() ? Pace::Choice{false, false} : shared_->pace.choose(groups_);
+  if (choice.one_thread)
+    refresh_items();
+  if (!choice.one_thread || apart_ != 0)
+    return send_in_parts(ClQueue::of(queue), sync, choice);
+  send(ClQueue::of(queue),
+       {choice.timed ? Visit::timed_run : Visit::run, 0, static_cast<Slot>(launches_.size())},
+       sync);
 }
 
 } // namespace

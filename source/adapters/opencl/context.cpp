@@ -1,6 +1,7 @@
 // The context itself, and its USM. Each other factory is beside the object that it makes.
 #include "adapters/opencl/context.hpp"
 
+#include "adapters/opencl/exit_drain.hpp"
 #include "adapters/opencl/queue.hpp"
 #include "base/cleanup.hpp"
 
@@ -36,25 +37,29 @@ ClContext::ClContext(Owned<cl_context> id, std::vector<Ref<Device>> members)
   char zero = 0;
   idle_buffer_.reset(CL_CREATE(clCreateBuffer, id_.get(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                sizeof zero, &zero));
+  if (ClDevice::of(*devices()[0]).is_pocl())
+    drain_at_exit(*this);
 }
 
 /// A spare may go only after clFinish: unlike an event, that waits for the driver's threads to let
-/// go of it. The release must not wait for work or for a turn, so then a later one does this.
+/// go of it. A release must not wait for work or for a turn, so then a later one does this.
+bool ClContext::Orphan::may_go() const {
+  if (!spare)
+    return true;
+  if (end && !is_done(end.get()))
+    return false;
+  const WaitingTurn turn(true);
+  return turn && clFinish(spare.get()) == CL_SUCCESS;
+}
+
 ClContext::~ClContext() {
+  leave_to_drain(*this);
   if (!lends_threads_)
     return;
   const std::lock_guard lock(postponed_.mutex);
-  const auto may_go = [](const Orphan& orphan) {
-    if (!orphan.spare)
-      return true;
-    if (orphan.end && !is_done(orphan.end.get()))
-      return false;
-    const WaitingTurn turn(true);
-    return turn && clFinish(orphan.spare.get()) == CL_SUCCESS;
-  };
-  std::erase_if(postponed_.orphans, may_go);
+  std::erase_if(postponed_.orphans, std::mem_fn(&Orphan::may_go));
   for (Orphan& orphan : orphans_)
-    if (!may_go(orphan))
+    if (!orphan.may_go())
       push_or_abandon(postponed_.orphans, std::move(orphan));
 }
 
@@ -86,10 +91,15 @@ void ClContext::watch(ClQueue& queue) {
 }
 
 void ClContext::unwatch(ClQueue& queue, Owned<cl_command_queue>& id) noexcept {
-  Orphan orphan{end_or_finish(queue)};
+  Orphan orphan{end_or_finish(queue), nullptr, queue.is_exposed()};
+  // With a reference of the application's own, ours is not the last.
+  cl_uint references = 1;
+  if (orphan.is_exposed)
+    clGetCommandQueueInfo(id.get(), CL_QUEUE_REFERENCE_COUNT, sizeof references, &references,
+                          nullptr);
   const std::lock_guard lock(mutex_);
   watched_.erase(std::ranges::find(watched_, &queue));
-  if (lends_threads_ && !queue.in_order() && !queue.is_exposed())
+  if (lends_threads_ && !queue.in_order() && references == 1)
     orphan.spare = std::move(id);
   orphans_.push_back(std::move(orphan));
   drop_finished_orphans();
@@ -99,15 +109,17 @@ void ClContext::drop_finished_orphans() noexcept {
   for (Orphan& orphan : orphans_)
     if (orphan.end && is_done(orphan.end.get()))
       orphan.end.reset();
-  std::erase_if(orphans_, [](const Orphan& orphan) { return !orphan.end && !orphan.spare; });
+  std::erase_if(orphans_, [](const Orphan& orphan) {
+    return !orphan.end && (!orphan.spare || (orphan.is_exposed && orphan.may_go()));
+  });
 }
 
 Owned<cl_command_queue> ClContext::take_spare(const Device& device,
                                               cl_command_queue_properties properties) {
   const std::lock_guard lock(mutex_);
   drop_finished_orphans();
-  for (auto& [end, spare] : orphans_)
-    if (!end &&
+  for (auto& [end, spare, is_exposed] : orphans_)
+    if (!end && !is_exposed &&
         read<cl_bitfield>(clGetCommandQueueInfo, spare.get(), CL_QUEUE_PROPERTIES) == properties &&
         read<cl_device_id>(clGetCommandQueueInfo, spare.get(), CL_QUEUE_DEVICE) ==
             ClDevice::of(device).id())

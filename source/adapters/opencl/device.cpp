@@ -1,7 +1,9 @@
 #include "adapters/opencl/device.hpp"
 
 #include "adapters/intel/large_allocations.hpp"
+#include "base/cleanup.hpp"
 #include "base/setting_choice.hpp"
+#include "core/command_buffer/lowering.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -36,7 +38,7 @@ ClDevice::ClDevice(ClPlatform& platform, Owned<cl_device_id> id, Device* parent)
   // launch.
   facts_.gains_from_lanes = facts_.type != UR_DEVICE_TYPE_CPU;
   // PoCL has a cache, and generates code for every kernel of a program whose binary is asked for.
-  facts_.caches_programs = platform.description().name == "Portable Computing Language";
+  facts_.caches_programs = is_pocl();
   facts_.max_group_size = get<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
   auto extents = read_array<size_t>(clGetDeviceInfo, id_.get(), CL_DEVICE_MAX_WORK_ITEM_SIZES);
   extents.resize(3, 1);
@@ -134,6 +136,14 @@ void ClDevice::detect_command_buffers() {
   // Without a revision the signatures are unknown.
   facts_.native_graphs =
       support.revision && provides("cl_khr_command_buffer", extensions().command_buffers);
+  bool is_asked_for = false;
+  try_quietly([&] { is_asked_for = forced_lowering() == URX_LOWERING_NATIVE; });
+  // No release of the event, the command buffer or the queue gives that memory back.
+  if (facts_.native_graphs && has_extension("cl_intel_exec_by_local_thread") && !is_asked_for) {
+    facts_.native_graphs = false;
+    gaps_.emplace_back("has no native commands unless REPRISE_LOWERING is native: its driver leaks "
+                       "memory each time that it runs a command buffer");
+  }
   if (!facts_.native_graphs)
     return;
   support.svm_commands = support.revision >= khr::svm_commands_revision && !intel_usm_ &&

@@ -26,6 +26,9 @@ public:
     return static_cast<ClPlatform&>(platform()).extensions();
   }
   [[nodiscard]] bool has_extension(std::string_view name) const;
+  [[nodiscard]] bool is_pocl() const {
+    return platform().description().name == "Portable Computing Language";
+  }
   /// USM comes from Intel's extension, and not from SVM.
   [[nodiscard]] bool intel_usm() const { return intel_usm_; }
   [[nodiscard]] bool is_intel_gpu() const { return is_intel_gpu_; }

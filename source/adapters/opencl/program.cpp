@@ -117,6 +117,11 @@ Ref<Program> ClContext::create_program(const ProgramInput& input) {
     made->set_own_il(image);
   if (input.form != ProgramInput::Form::binary)
     made->allow_cache();
+  if (input.form != ProgramInput::Form::binary && devices()[0]->facts().batches)
+    made->group_waits() =
+        input.form == ProgramInput::Form::il
+            ? GroupWaits::of_spirv(image)
+            : GroupWaits::of_source({reinterpret_cast<const char*>(image.data()), size});
   return made;
 }
 
@@ -136,6 +141,9 @@ void ClContext::link(std::span<Program* const> programs, const std::vector<Ref<D
   if (!linked)
     fail_call(status, "clLinkProgram");
   const auto program = make_ref<ClProgram>(*this, devices, std::move(linked));
+  program->group_waits() = static_cast<ClProgram*>(programs[0])->group_waits();
+  for (Program* other : programs.subspan(1))
+    program->group_waits().add(static_cast<ClProgram*>(other)->group_waits());
   result = program;
   if (status != CL_SUCCESS)
     program->fail_with_log(status, "clLinkProgram");
@@ -240,6 +248,7 @@ void ClProgram::adopt(const std::vector<Ref<Device>>& devices, Compiled compiled
 
 void ClProgram::build(const std::vector<Ref<Device>>& devices, const std::string& options) {
   start_afresh();
+  group_waits_.add(GroupWaits::of_source(options));
   const std::vector<cl_device_id> ids = ids_of(devices);
   const std::string all_options = full_options(options);
   // Only a first build: kernels, or the application, may hold the driver's program after that.
@@ -265,6 +274,7 @@ void ClProgram::build(const std::vector<Ref<Device>>& devices, const std::string
 
 void ClProgram::compile(const std::vector<Ref<Device>>& devices, const std::string& options) {
   start_afresh();
+  group_waits_.add(GroupWaits::of_source(options));
   cacheable_ = false;
   const std::vector<cl_device_id> ids = ids_of(devices);
   const cl_int status =

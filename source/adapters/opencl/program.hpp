@@ -3,6 +3,7 @@
 #include "adapters/intel/zebin.hpp"
 #include "adapters/opencl/context.hpp"
 #include "core/cache/cached_build.hpp"
+#include "core/group_waits.hpp"
 #include "core/program.hpp"
 
 namespace reprise::opencl {
@@ -24,6 +25,8 @@ public:
   [[nodiscard]] const std::string& cached_parameters() const { return cached_parameters_; }
   /// What the binary of an Intel GPU says of a kernel's parameters, which may be nothing.
   std::vector<intel::Parameter> signature_of(std::string_view kernel);
+  /// Looked into only for a context with batches.
+  GroupWaits& group_waits() { return group_waits_; }
   /// Throws the error of a failed build step, with the compiler's log.
   [[noreturn]] void fail_with_log(cl_int status, std::string_view function);
 
@@ -62,6 +65,7 @@ private:
   std::vector<std::byte> own_il_;
   std::mutex signatures_mutex_;
   std::optional<intel::Signatures> signatures_;
+  GroupWaits group_waits_;
   std::mutex variables_mutex_;
   /// By the device's index and the name.
   std::map<std::pair<uint32_t, std::string>, Variable> variables_;

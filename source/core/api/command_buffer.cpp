@@ -2,6 +2,7 @@
 
 #include "core/command_buffer/capture.hpp"
 #include "core/command_buffer/edits.hpp"
+#include "core/exit.hpp"
 #include "core/wait_list.hpp"
 
 namespace reprise {
@@ -29,6 +30,7 @@ void api::urEnqueueCommandBufferExp(ur_queue_handle_t queue, Handle handle, uint
                                     const ur_event_handle_t* events, ur_event_handle_t* event) {
   if (const auto capture = Queue::from(queue).capture())
     return capture->add_child(CommandBuffer::from(handle), {{events, count}, event});
+  postpone_exit();
   WaitList waits(Queue::from(queue).context(), events, count);
   const Ref<Event> end =
       CommandBuffer::from(handle).submit(Queue::from(queue), waits, event != nullptr);

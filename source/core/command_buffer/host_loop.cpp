@@ -2,6 +2,7 @@
 
 #include "base/cleanup.hpp"
 #include "core/command_buffer/command_buffer.hpp"
+#include "core/exit.hpp"
 #include "core/wait_list.hpp"
 
 namespace reprise {
@@ -53,6 +54,7 @@ void HostLoop::run(uint64_t number, const Conditional& conditional,
     // A host command that failed may have been the one to end the loop.
     if (!conditional.holds(*flag_) || (!first && outcome->failed()))
       return;
+    BackgroundWork::check_in();
     WaitList none;
     body_->submit(*queue_, none, false, outcome);
   }

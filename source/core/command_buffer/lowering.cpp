@@ -4,10 +4,15 @@
 
 namespace reprise {
 
-urx_lowering_t default_lowering(const Device& device) {
+std::optional<urx_lowering_t> forced_lowering() {
   static const auto forced = choose_setting<std::optional<urx_lowering_t>>(
       "REPRISE_LOWERING",
       {{"auto", std::nullopt}, {"replay", URX_LOWERING_REPLAY}, {"native", URX_LOWERING_NATIVE}});
+  return forced;
+}
+
+urx_lowering_t default_lowering(const Device& device) {
+  const std::optional<urx_lowering_t> forced = forced_lowering();
   if (forced == URX_LOWERING_NATIVE && !device.facts().native_graphs)
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
          "REPRISE_LOWERING is native, but the driver of \"{}\" has no command buffers",

@@ -1,5 +1,7 @@
 #include "core/command_buffer/worker.hpp"
 
+#include "core/exit.hpp"
+
 #include <pthread.h>
 
 #include <condition_variable>
@@ -73,12 +75,15 @@ void Worker::run(const std::shared_ptr<Shared>& shared) {
     shared->changed.wait(lock, [&] { return shared->closed || !shared->jobs.empty(); });
     if (shared->jobs.empty())
       return;
+    const BackgroundWork background;
     // Its members go in reverse order, so the queue is let go first.
     const Shared::Job job = std::move(shared->jobs.front());
     shared->jobs.pop_front();
     lock.unlock();
     job.outcome->guard([&] {
+      BackgroundWork::check_in();
       job.turn->wait();
+      BackgroundWork::check_in();
       job.work();
     });
     lock.lock();

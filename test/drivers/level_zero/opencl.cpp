@@ -1,5 +1,6 @@
 #include "level_zero/opencl.hpp"
 
+#include "engine/engine.hpp"
 #include "level_zero/spirv.hpp"
 
 #include <CL/cl_ext.h>
@@ -47,6 +48,13 @@ Machine open_machine() {
 
 const Machine& machine() {
   static const Machine instance = open_machine();
+  // As any driver must, it stops its own work before the libraries under it are torn down.
+  [[maybe_unused]] static const int stops = std::atexit([] {
+    std::unique_lock lock(engine().mutex);
+    engine().scheduler.set_background_progress(false);
+    lock.unlock();
+    clFinish(instance.queue);
+  });
   return instance;
 }
 
