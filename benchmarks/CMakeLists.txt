@@ -26,7 +26,7 @@ target_include_directories(bench_workload PUBLIC .)
 target_compile_definitions(bench_workload PUBLIC ${branches})
 target_link_libraries(bench_workload PUBLIC fmt::fmt)
 
-add_library(bench_client STATIC cases.cpp opencl_case.cpp session.cpp "${kernels}")
+add_library(bench_client STATIC cases.cpp large_case.cpp opencl_case.cpp session.cpp "${kernels}")
 target_compile_definitions(bench_client PUBLIC
                            CL_TARGET_OPENCL_VERSION=300 "KERNELS_PATH=\"${kernels}\"")
 target_link_libraries(bench_client PUBLIC bench_workload reprise_headers ur_loader OpenCL::OpenCL)

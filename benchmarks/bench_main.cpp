@@ -21,7 +21,8 @@ struct Plan {
 std::vector<Plan> plans() {
   const std::vector all = {"reprise", "stock", "replay", "native"};
   return {
-      {"replay", 4, all},
+      {"replay", 4, {"reprise", "stock", "replay", "native", "no_batches"}},
+      {"replay_large", 1, {"reprise", "stock"}},
       {"update", 4, all},
       {"record_1000", 2, all},
       {"first_run", 1, {"reprise", "stock"}},
@@ -42,6 +43,8 @@ std::vector<Plan> plans() {
 std::vector<Comparison> comparisons() {
   return {
       {"Replay 100, to stock UR", "replay/reprise", "replay/stock", 0.6},
+      {"Replay 100 with batches off, to stock UR", "replay/no_batches", "replay/stock"},
+      {"Replay 100 large kernels, to stock UR", "replay_large/reprise", "replay_large/stock"},
       {"Update 100 and replay, to stock UR", "update/reprise", "update/stock", 0.6},
       {"Record and finalize 1,000, to stock UR", "record_1000/reprise", "record_1000/stock", 0.5},
       {"Launch 100 eagerly, to raw OpenCL", "eager/reprise", "eager_opencl/reprise", 1.05},
@@ -86,12 +89,13 @@ void repeat_once(benchmark::State& state, Worker& worker, const char* name, Seri
 /// default configuration must work: a driver may lack what the others need.
 int run(bool smoke) {
   std::map<std::string, Worker> workers;
-  workers.try_emplace("reprise", WORKER_PATH, REPRISE_LIBRARY_DIR, nullptr);
-  workers.try_emplace("replay", WORKER_PATH, REPRISE_LIBRARY_DIR, "replay");
-  workers.try_emplace("native", WORKER_PATH, REPRISE_LIBRARY_DIR, "native");
-  workers.try_emplace("stock", WORKER_PATH, STOCK_LIBRARY_DIR, nullptr);
-  workers.try_emplace("sycl_reprise", SYCL_WORKER_PATH, REPRISE_LIBRARY_DIR, nullptr);
-  workers.try_emplace("sycl_stock", SYCL_WORKER_PATH, STOCK_LIBRARY_DIR, nullptr);
+  workers.try_emplace("reprise", WORKER_PATH, REPRISE_LIBRARY_DIR);
+  workers.try_emplace("replay", WORKER_PATH, REPRISE_LIBRARY_DIR, "REPRISE_LOWERING=replay");
+  workers.try_emplace("native", WORKER_PATH, REPRISE_LIBRARY_DIR, "REPRISE_LOWERING=native");
+  workers.try_emplace("no_batches", WORKER_PATH, REPRISE_LIBRARY_DIR, "REPRISE_OPENCL_BATCHES=off");
+  workers.try_emplace("stock", WORKER_PATH, STOCK_LIBRARY_DIR);
+  workers.try_emplace("sycl_reprise", SYCL_WORKER_PATH, REPRISE_LIBRARY_DIR);
+  workers.try_emplace("sycl_stock", SYCL_WORKER_PATH, STOCK_LIBRARY_DIR);
 
   Results results;
   for (const Plan& plan : plans()) {

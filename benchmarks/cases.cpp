@@ -8,8 +8,6 @@
 namespace reprise::bench {
 namespace {
 
-using CommandBuffer = Owned<ur_exp_command_buffer_handle_t, urCommandBufferReleaseExp>;
-
 constexpr size_t no_offset = 0;
 
 enum class Order { in_order, sync_points };
@@ -165,6 +163,8 @@ std::unique_ptr<Case> make_case(std::string_view name, const Session& session) {
     return make_opencl_eager_case(session);
   if (name == "replay")
     return std::make_unique<Replay>(session, chain(chain_length), Order::in_order, 0);
+  if (name == "replay_large")
+    return make_large_replay_case(session);
   if (name == "replay_out_of_order")
     return std::make_unique<Replay>(session, chain(chain_length), Order::in_order, out_of_order);
   if (name == "replay_fan")

@@ -28,6 +28,9 @@ std::unique_ptr<Case> make_case(std::string_view name, const Session& session);
 /// The "eager" case, written directly against OpenCL, on the session's device, program and memory.
 std::unique_ptr<Case> make_opencl_eager_case(const Session& session);
 
+/// The "replay" case with kernels so large that they, and not the runtime, set the time.
+std::unique_ptr<Case> make_large_replay_case(const Session& session);
+
 /// The number of launches in the cases that launch and replay.
 inline constexpr uint32_t chain_length = 100;
 

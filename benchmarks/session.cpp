@@ -89,11 +89,11 @@ Queue Session::create_queue(ur_queue_flags_t flags) const {
   return Queue(queue);
 }
 
-ur_kernel_handle_t Session::prepare(const Launch& launch) const {
+ur_kernel_handle_t Session::prepare(const Launch& launch, uint32_t* memory, uint32_t slice) const {
   ur_kernel_handle_t kernel = kernels_[static_cast<size_t>(launch.kernel)].get();
-  UR_CHECK(urKernelSetArgPointer, kernel, 0, nullptr, memory_ + launch.out);
-  UR_CHECK(urKernelSetArgPointer, kernel, 1, nullptr, memory_ + launch.in);
-  UR_CHECK(urKernelSetArgValue, kernel, 2, sizeof slice_size, nullptr, &slice_size);
+  UR_CHECK(urKernelSetArgPointer, kernel, 0, nullptr, memory + launch.out);
+  UR_CHECK(urKernelSetArgPointer, kernel, 1, nullptr, memory + launch.in);
+  UR_CHECK(urKernelSetArgValue, kernel, 2, sizeof slice, nullptr, &slice);
   UR_CHECK(urKernelSetArgValue, kernel, 3, sizeof launch.k, nullptr, &launch.k);
   return kernel;
 }

@@ -29,6 +29,7 @@ template <typename Handle, auto release>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<release>>;
 
 using Queue = Owned<ur_queue_handle_t, urQueueRelease>;
+using CommandBuffer = Owned<ur_exp_command_buffer_handle_t, urCommandBufferReleaseExp>;
 
 /// The only adapter's first device, with the benchmark's kernels and memory. It uses only the
 /// standard API, so it runs on either loader. One thread.
@@ -42,7 +43,10 @@ public:
   Queue create_queue(ur_queue_flags_t flags) const;
 
   /// Sets all four arguments of the launch's kernel, and returns the kernel.
-  ur_kernel_handle_t prepare(const Launch& launch) const;
+  ur_kernel_handle_t prepare(const Launch& launch) const {
+    return prepare(launch, memory_, slice_size);
+  }
+  ur_kernel_handle_t prepare(const Launch& launch, uint32_t* memory, uint32_t slice) const;
 
   void upload(const HostModel& model) const;
   void expect(const HostModel& model) const;

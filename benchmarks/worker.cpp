@@ -11,8 +11,8 @@
 
 namespace reprise::bench {
 
-Worker::Worker(const char* program, std::string folder, const char* lowering)
-    : program_(program), folder_(std::move(folder)), lowering_(lowering) {}
+Worker::Worker(const char* program, std::string folder, std::string setting)
+    : program_(program), folder_(std::move(folder)), setting_(std::move(setting)) {}
 
 Worker::~Worker() {
   if (process_ > 0)
@@ -33,8 +33,8 @@ void Worker::start() {
     setenv("UR_ADAPTERS_FORCE_LOAD", (folder_ + "/libur_adapter_opencl.so.0").c_str(), 1);
     // libsycl would otherwise open the loader that lies beside it.
     setenv("LD_PRELOAD", "libur_loader.so.0", 1);
-    if (lowering_)
-      setenv("REPRISE_LOWERING", lowering_, 1);
+    if (!setting_.empty())
+      putenv(setting_.data());
     dup2(ends[1], STDIN_FILENO);
     execl(program_, program_, folder_.c_str(), nullptr);
     perror(program_);

@@ -9,11 +9,11 @@
 namespace reprise::bench {
 
 /// A process that runs a client on one runtime. Each runtime needs its own: the two
-/// loaders share a soname, and REPRISE_LOWERING is read once per process.
+/// loaders share a soname, and settings are read once per process.
 class Worker {
 public:
-  /// `folder` holds the runtime's loader and OpenCL adapter. A null `lowering` keeps the caller's.
-  Worker(const char* program, std::string folder, const char* lowering);
+  /// `folder` holds the runtime's loader and OpenCL adapter. `setting` is NAME=VALUE, or empty.
+  Worker(const char* program, std::string folder, std::string setting = {});
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -31,8 +31,7 @@ private:
   Reply receive();
 
   const char* program_;
-  std::string folder_, device_;
-  const char* lowering_;
+  std::string folder_, setting_, device_;
   pid_t process_ = 0;
   int socket_ = -1;
 };

@@ -7,11 +7,11 @@
 
 namespace reprise::bench {
 
-std::vector<Launch> chain(uint32_t length) {
+std::vector<Launch> chain(uint32_t length, uint32_t slice) {
   std::vector<Launch> launches;
   launches.reserve(length);
   for (uint32_t i = 0; i < length; ++i)
-    launches.push_back({Kernel::advance, (i + 1) % 2 * slice_size, i % 2 * slice_size, i});
+    launches.push_back({Kernel::advance, (i + 1) % 2 * slice, i % 2 * slice, i});
   return launches;
 }
 
@@ -53,7 +53,7 @@ std::vector<Launch> layers(uint32_t length) {
   return launches;
 }
 
-HostModel::HostModel(size_t size) : memory_(size) {
+HostModel::HostModel(size_t size, uint32_t slice) : memory_(size), slice_(slice) {
   std::iota(memory_.begin(), memory_.end(), 1u);
 }
 
@@ -61,7 +61,7 @@ HostModel::HostModel(size_t size) : memory_(size) {
 static_assert(branches % 2 == 1);
 
 void HostModel::run(std::span<const Launch> launches, uint32_t shift) {
-  constexpr uint32_t n = slice_size;
+  const uint32_t n = slice_;
   for (const Launch& launch : launches) {
     uint32_t* out = &memory_[launch.out];
     const uint32_t* in = &memory_[launch.in];

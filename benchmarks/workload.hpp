@@ -26,7 +26,7 @@ struct Launch {
 };
 
 /// Launches that each read the result of the one before. They rely on in-order execution.
-std::vector<Launch> chain(uint32_t length);
+std::vector<Launch> chain(uint32_t length, uint32_t slice = slice_size);
 
 /// Stages of `branches` independent launches and one that joins them, with explicit dependencies.
 std::vector<Launch> fan(uint32_t stages);
@@ -40,7 +40,7 @@ std::vector<Launch> layers(uint32_t length);
 /// What the device's memory must hold.
 class HostModel {
 public:
-  explicit HostModel(size_t size = memory_size);
+  explicit HostModel(size_t size = memory_size, uint32_t slice = slice_size);
   std::span<const uint32_t> memory() const { return memory_; }
 
   /// Runs `launches` with `shift` added to each constant.
@@ -51,6 +51,7 @@ public:
 
 private:
   std::vector<uint32_t> memory_;
+  uint32_t slice_;
 };
 
 } // namespace reprise::bench
