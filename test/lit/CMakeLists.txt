@@ -11,6 +11,8 @@ add_executable(lit_client client.c ../package/client/replay.c)
 target_link_libraries(lit_client PRIVATE ur_loader Threads::Threads)
 set_target_properties(lit_client PROPERTIES OUTPUT_NAME lit-client)
 
+add_executable(lit-crowd crowd.c)
+target_link_libraries(lit-crowd PRIVATE example_device Threads::Threads)
 add_executable(lit-thrower thrower.cpp)
 target_link_libraries(lit-thrower PRIVATE example_device)
 

@@ -61,8 +61,11 @@ ClQueue::~ClQueue() {
 
 void ClQueue::finish() {
   const uint64_t serial = submitted_;
-  if (const WaitingTurn turn(context_.lends_threads()); turn) {
-    CL_CALL(clFinish, id());
+  if (const WaitingTurn waiting(context_.lends_threads()); waiting) {
+    // A marker fails with any command before it, and then says nothing of the others.
+    const Owned<cl_event> end = takes_turns() ? add_marker() : nullptr;
+    if (cl_event event = end.get(); !event || clWaitForEvents(1, &event) != CL_SUCCESS)
+      CL_CALL(clFinish, id());
   } else {
     check(await_callback(add_marker().get()), "waiting for a marker");
   }
@@ -72,7 +75,10 @@ void ClQueue::finish() {
 
 Owned<cl_event> ClQueue::add_marker() {
   cl_event marker = nullptr;
-  CL_CALL(clEnqueueMarkerWithWaitList, id(), 0, nullptr, &marker);
+  {
+    const std::unique_lock lock = turn();
+    CL_CALL(clEnqueueMarkerWithWaitList, id(), 0, nullptr, &marker);
+  }
   Owned<cl_event> owner(marker);
   flush();
   return owner;
@@ -138,9 +144,10 @@ void ClQueue::encode(const Marker& marker, const Sync& sync) {
 
 void ClQueue::encode(const Launch& launch, const Sync& sync) {
   const Range& range = launch.range;
-  CL_ENQUEUE(sync, clEnqueueNDRangeKernel, ClKernel::ready(launch), range.dimensions,
-             range.offset.data(), range.global.data(),
-             ClKernel::local_size(launch, device_index()));
+  // Before the queue's turn, because it may take the kernel's lock.
+  cl_kernel kernel = ClKernel::ready(launch);
+  CL_ENQUEUE(sync, clEnqueueNDRangeKernel, kernel, range.dimensions, range.offset.data(),
+             range.global.data(), ClKernel::local_size(launch, device_index()));
 }
 
 void ClQueue::encode(const Copy& copy, const Sync& sync) {

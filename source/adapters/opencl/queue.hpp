@@ -7,7 +7,7 @@
 
 namespace reprise::opencl {
 
-/// The driver's queue is thread-safe, so submission takes no lock of ours.
+/// The driver's queue is thread-safe, so submission takes no lock of ours, except as in turn().
 class ClQueue final : public Queue {
 public:
   ClQueue(ClContext& context, Device& device, ur_queue_flags_t flags, Owned<cl_command_queue> id);
@@ -36,6 +36,7 @@ public:
       waits.push_back(ClEvent::of(*event).id());
     }
     const auto count = static_cast<cl_uint>(waits.size());
+    const std::unique_lock lock = turn();
     const cl_int status = enqueue(count, count ? waits.data() : nullptr, signal);
     ++submitted_;
     check(status, function);
@@ -65,6 +66,13 @@ private:
   void encode(const Fill& fill, const Sync& sync) override;
   void encode(const Hint& /*hint*/, const Sync& sync) override { encode(Marker{}, sync); }
 
+  /// On an out-of-order queue, Intel's CPU driver can crash if one thread enqueues a marker, or
+  /// calls clFinish, while another enqueues anything. Every free of USM enqueues markers.
+  [[nodiscard]] bool takes_turns() const { return context_.lends_threads() && !in_order(); }
+  std::unique_lock<std::mutex> turn() {
+    return takes_turns() ? std::unique_lock(turn_mutex_) : std::unique_lock<std::mutex>();
+  }
+
   Owned<cl_event> add_marker();
   Owned<cl_event> end_of_counted_work();
   template <class Part>
@@ -78,7 +86,7 @@ private:
   std::atomic<uint64_t> submitted_{0}, completed_{0};
   /// The application has the driver's queue, so it may hold commands that were not counted.
   std::atomic<bool> exposed_{false};
-  std::mutex probe_mutex_;
+  std::mutex turn_mutex_, probe_mutex_;
   Owned<cl_event> probe_;
   uint64_t probed_ = 0;
 };
