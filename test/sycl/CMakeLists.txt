@@ -42,9 +42,10 @@ add_sycl_program(graph)
 # A kernel that a device cannot build must not take the others with it.
 add_sycl_program(features -fsycl-device-code-split=per_kernel -fsycl-range-rounding=disable
                  -DSYCL_DISABLE_IMAGE_ASPECT_WARNING)
+add_sycl_program(odd_arguments -fsycl-range-rounding=disable)
 
 # Never built: it gives clang-tidy a compile command for the files.
-add_library(sycl_for_tidy OBJECT EXCLUDE_FROM_ALL features.cpp graph.cpp)
+add_library(sycl_for_tidy OBJECT EXCLUDE_FROM_ALL features.cpp graph.cpp odd_arguments.cpp)
 target_include_directories(sycl_for_tidy SYSTEM PRIVATE "${dpcpp}/include")
 target_compile_options(sycl_for_tidy PRIVATE -Wno-deprecated-declarations)
 target_compile_definitions(sycl_for_tidy PRIVATE SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)
@@ -100,4 +101,46 @@ if(targets AND TARGET reprise_sim_cuda)
     set_tests_properties(sycl.cuda.${program} PROPERTIES TIMEOUT 300
                          ENVIRONMENT "LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
   endforeach()
+endif()
+
+# add_odd_arguments_test(NAME MODE DRIVER ENVIRONMENT [LAUNCHER...]): what stock Unified Runtime
+# accepts on DRIVER, Reprise must accept.
+function(add_odd_arguments_test name mode driver environment)
+  set(drivers ${REPRISE_TEST_DRIVERS} ${REPRISE_UNPACKED_DRIVERS})
+  if(NOT driver IN_LIST drivers OR NOT TARGET reprise-run)
+    return()
+  endif()
+  set(test sycl.odd_arguments.${name})
+  set(fixture FIXTURES_SETUP)
+  if(NOT mode STREQUAL "stock")
+    set(fixture FIXTURES_REQUIRED)
+    list(PREPEND ARGN $<TARGET_FILE:reprise-run>)
+  endif()
+  add_test(NAME ${test}
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/odd_arguments_test.py"
+                   ${mode} "${CMAKE_CURRENT_BINARY_DIR}/odd_arguments.${driver}.json" ${ARGN}
+                   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sycl-odd_arguments")
+  set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}"
+                                          ${fixture} odd_arguments_${driver})
+endfunction()
+
+foreach(driver intel pocl7)
+  set(environment ${REPRISE_TEST_ENV_${driver}} SYCL_DEVICE_ALLOWLIST=BackendName:opencl)
+  add_odd_arguments_test(${driver}.stock stock ${driver} "${environment}")
+  foreach(lowering replay native)
+    add_odd_arguments_test(${driver}.${lowering} reprise ${driver}
+                           "${environment};REPRISE_LOWERING=${lowering}")
+  endforeach()
+endforeach()
+if(targets AND TARGET reprise_sim_cuda)
+  add_odd_arguments_test(cuda gpu intel "" ${REPRISE_SIMULATE_CUDA} --devices 1)
+endif()
+if(TARGET reprise_sim_level_zero)
+  add_odd_arguments_test(level_zero gpu intel "" ${REPRISE_SIMULATE_LEVEL_ZERO} --devices 1)
+endif()
+if(TARGET ur_adapter_level_zero)
+  set(environment ONEAPI_DEVICE_SELECTOR=level_zero:* "REPRISE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+  set(launcher "${PROJECT_SOURCE_DIR}/scripts/on-driver" iris-xe)
+  add_odd_arguments_test(iris-xe.stock stock intel_gpu "${environment}" ${launcher})
+  add_odd_arguments_test(iris-xe capture intel_gpu "${environment}" ${launcher})
 endif()
