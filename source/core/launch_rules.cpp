@@ -108,14 +108,15 @@ Range make_range(uint32_t dimensions, const size_t* offset, const size_t* global
     if (local)
       range.local[axis] = local[axis];
   }
-  for (uint32_t axis = 0; local && axis < dimensions; ++axis) {
-    if (local[axis] != 0)
-      continue;
-    if (!range.empty())
+  // It has no groups, and an update that gives it some sets the local size anew.
+  if (range.empty()) {
+    range.local = {};
+    return range;
+  }
+  for (uint32_t axis = 0; local && axis < dimensions; ++axis)
+    if (local[axis] == 0)
       fail(UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE,
            "the local size is 0 in dimension {}; it must be at least 1", axis);
-    range.local = {};
-  }
   return range;
 }
 
