@@ -24,6 +24,8 @@ Outcomes = dict[str, list[str]]
 UP_TO_THE_DRIVER = (
     r"^(fill|memset)\(s\.plain|s\.\w+, other_context|^sycl::queue\(other_|\{[27], 4\}"
 )
+# In a graph, libsycl itself refuses a copy or fill with a null pointer.
+NEVER_RECORDED = r"(memcpy|memset|fill)\(.*s\.null"
 
 
 def run(command: list[str]) -> Outcomes:
@@ -55,7 +57,8 @@ def is_worse(name: str, ours: list[str], stock: Outcomes) -> bool:
         return ours != stock[name]
     # The stock OpenCL adapter cannot record hints and some fills, as its others can.
     eager = stock[name.removesuffix(", in a graph")]
-    if eager[0] == "accepted" and text == "Enqueue process failed." and "launch" not in name:
+    recordable = eager[0] == "accepted" and not re.search(NEVER_RECORDED, name)
+    if recordable and text == "Enqueue process failed.":
         return ours[0] != "accepted"
     return ours[0] == "crashed" and verdict == "refused"
 
