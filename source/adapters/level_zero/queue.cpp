@@ -14,6 +14,12 @@ ZeQueue::ZeQueue(ZeContext& context, Device& device, ur_queue_flags_t flags, Str
     : Queue(context, device, flags), resources_(context.resources()), stream_(stream),
       encoder_(stream.list(), ZeDevice::of(device), device_index(), ordered_list) {}
 
+ZeQueue::~ZeQueue() {
+  if (spare_end_)
+    resources_.put_back({spare_end_, EventKind::plain});
+  resources_.close_stream(stream_);
+}
+
 Ref<Queue> ZeContext::create_queue(Device& device, ur_queue_flags_t flags) {
   Device& member = *devices()[index_of(device)];
   const bool ordered = !(flags & UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -129,13 +135,14 @@ void ZeQueue::unmap(Buffer& buffer, void* mapped, const Sync& sync) {
 void ZeQueue::finish() {
   if (!stream_.is_settled()) {
     // A failure's clean-up finishes the queue, so that must work without an event too.
-    Resources::PooledEvent end{nullptr, EventKind::plain};
-    try_quietly([&] { end.id = resources_.take_event(end.kind); });
+    Resources::PooledEvent end{spare_end_.exchange(nullptr), EventKind::plain};
+    if (!end.id)
+      try_quietly([&] { end.id = resources_.take_event(end.kind); });
     const auto [status, used_event] = stream_.finish(end.id);
     if (used_event)
       resources_.retire_lazily(end);
-    else if (end.id)
-      resources_.put_back(end);
+    else if (ze_event_handle_t surplus = spare_end_.exchange(end.id))
+      resources_.put_back({surplus, end.kind});
     check(status, used_event ? "zeEventHostSynchronize" : "zeCommandListHostSynchronize");
   }
   stream_.report_failure();

@@ -12,7 +12,7 @@ public:
   /// Takes over `stream`.
   ZeQueue(ZeContext& context, Device& device, ur_queue_flags_t flags, Stream& stream,
           bool ordered_list);
-  ~ZeQueue() override { resources_.close_stream(stream_); }
+  ~ZeQueue() override;
 
   static ZeQueue& of(Queue& queue) { return static_cast<ZeQueue&>(queue); }
 
@@ -49,6 +49,8 @@ private:
   Resources& resources_;
   Stream& stream_;
   Encoder encoder_;
+  /// An unsignalled event for finish(), which seldom uses it, or null.
+  std::atomic<ze_event_handle_t> spare_end_{nullptr};
   EventKind event_kind_ = profiling() ? EventKind::timed : EventKind::plain;
 };
 
