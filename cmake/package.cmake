@@ -44,7 +44,8 @@ if(reprise_adapters)
   install(TARGETS ${reprise_adapters} LIBRARY DESTINATION lib/reprise/lib NAMELINK_SKIP)
 endif()
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" DESTINATION include/reprise)
-install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/LICENSE"
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CHANGELOG.md"
+              "${PROJECT_SOURCE_DIR}/LICENSE"
         DESTINATION share/doc/reprise)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/reprise)
 
