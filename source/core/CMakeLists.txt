@@ -48,6 +48,7 @@ add_library(reprise_core OBJECT
   command_buffer/plan.cpp
   command_buffer/profile.cpp
   command_buffer/recording.cpp
+  command_buffer/running.cpp
   command_buffer/schedule.cpp
   command_buffer/submission.cpp
   command_buffer/temporaries.cpp

@@ -37,7 +37,7 @@ void BufferUses::follow_writes(WaitList& waits) {
   std::ranges::sort(uses_);
   uses_.erase(std::unique(uses_.begin(), uses_.end()), uses_.end());
   for (const Use& use : uses_)
-    use.buffer->writes().follow(queue_, window_of(*use.buffer), waits);
+    use.buffer->writes().follow(device_, window_of(*use.buffer), waits);
 }
 
 void BufferUses::note_writes(Event& done) const {

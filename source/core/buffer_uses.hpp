@@ -11,16 +11,18 @@ namespace reprise {
 /// In any other context this stays empty.
 class BufferUses {
 public:
-  explicit BufferUses(const Queue& queue) : queue_(queue) {}
+  BufferUses(const Context& context, uint32_t device)
+      : device_(device), is_needed_(context.has_several_devices()) {}
+  explicit BufferUses(const Queue& queue) : BufferUses(queue.context(), queue.device_index()) {}
 
   /// `buffer` may be null.
   void add(Buffer* buffer, bool writes) {
-    if (buffer && queue_.context().has_several_devices())
+    if (buffer && is_needed_)
       uses_.push_back({buffer, writes});
   }
   /// A launch counts as writing each buffer that is not read-only, nor among `read_only`.
   void add(const Command& command, ArgumentMask read_only = 0) {
-    if (queue_.context().has_several_devices()) [[unlikely]]
+    if (is_needed_) [[unlikely]]
       add_each(command, read_only);
   }
 
@@ -39,7 +41,8 @@ private:
 
   void add_each(const Command& command, ArgumentMask read_only);
 
-  const Queue& queue_;
+  uint32_t device_;
+  bool is_needed_;
   std::vector<Use> uses_;
 };
 

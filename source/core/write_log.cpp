@@ -9,10 +9,10 @@ namespace reprise {
 WriteLog::WriteLog() = default;
 WriteLog::~WriteLog() = default;
 
-void WriteLog::follow(const Queue& queue, Window window, WaitList& waits) {
+void WriteLog::follow(uint32_t device, Window window, WaitList& waits) {
   const std::lock_guard lock(mutex_);
   for (const auto& [event, written] : writes_)
-    if (event->queue()->device_index() != queue.device_index() && written.begin < window.end &&
+    if (event->queue()->device_index() != device && written.begin < window.end &&
         window.begin < written.end)
       waits.add(*event);
 }

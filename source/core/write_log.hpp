@@ -8,7 +8,6 @@
 namespace reprise {
 
 class Event;
-class Queue;
 class WaitList;
 
 /// The commands that may still be writing a buffer. Thread-safe.
@@ -22,8 +21,8 @@ public:
   WriteLog();
   ~WriteLog();
 
-  /// Adds to `waits` those that reach into `window`, from other devices than that of `queue`.
-  void follow(const Queue& queue, Window window, WaitList& waits);
+  /// Adds to `waits` those that reach into `window`, from the context's other devices.
+  void follow(uint32_t device, Window window, WaitList& waits);
   void note(Event& write, Window window);
 
 private:

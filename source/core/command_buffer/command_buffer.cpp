@@ -1,13 +1,11 @@
+// Recording and finalizing. running.cpp has the rest of the class.
 #include "core/command_buffer/command_buffer.hpp"
 
 #include "base/cleanup.hpp"
-#include "core/buffer_uses.hpp"
 #include "core/command_buffer/export.hpp"
 #include "core/command_buffer/leftovers.hpp"
 #include "core/command_buffer/lowering.hpp"
-#include "core/command_buffer/profile.hpp"
 #include "core/launch_rules.hpp"
-#include "core/wait_list.hpp"
 
 namespace reprise {
 namespace {
@@ -297,125 +295,10 @@ void CommandBuffer::finalize() {
     editor_.set_lifetimes(recording_.updatable ? std::move(lifetimes) : nullptr);
   }
   operands_.emplace(recording_).check(nullptr);
-  takes_turns_ = !recording_.borrowed.empty() || context().has_several_devices() ||
+  takes_turns_ = !recording_.borrowed.empty() ||
                  (recording_.temporaries && recording_.temporaries->in_graphs());
   exposures_.collapse(recording_);
   schedule_ = std::make_unique<Schedule>(recording_, lowering_);
-}
-
-Event* CommandBuffer::end_of_work() {
-  if (!last_submission_ && last_queue_) {
-    Ref<Event> end = last_queue_->new_event(UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP);
-    last_queue_->submit(Marker{.after_all = true}, {{}, end.get()});
-    last_submission_ = std::move(end);
-  }
-  return last_submission_.get();
-}
-
-inline void CommandBuffer::refresh() {
-  if (operands_)
-    operands_->check(schedule_.get());
-  editor_.repair(*schedule_);
-  if (schedule_->lost_order())
-    end_of_work();
-  if (schedule_->outdated())
-    schedule_ = std::make_unique<Schedule>(recording_, lowering_);
-}
-
-Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
-                                 const std::shared_ptr<Outcome>& outcome) {
-  check_queue(queue);
-  const std::lock_guard lock(mutex_);
-  check_finalized("submitted");
-  refresh();
-  if (schedule_->uses_host() && !outcome) [[unlikely]] {
-    const auto own = std::make_shared<Outcome>(wanted ? nullptr : queue.outcome());
-    Ref<Event> end = submit(queue, waits, wanted, own);
-    if (end)
-      end->set_outcome(own);
-    return end;
-  }
-  if (takes_turns_) [[unlikely]]
-    submit_in_turn(queue, waits, outcome);
-  else
-    last_submission_ = schedule_->submit(queue, waits, last_submission_.get(), wanted, outcome);
-  if (!last_submission_ && last_queue_.get() != &queue)
-    last_queue_ = &queue;
-  return wanted ? last_submission_ : nullptr;
-}
-
-std::unique_lock<std::mutex> CommandBuffer::take_turn(WaitList& waits) {
-  std::unique_lock turn(context().shared_memory_mutex(), std::defer_lock);
-  recording_.for_each_memory([&](const auto& memory) {
-    if (memory->is_shared && !turn)
-      turn.lock();
-    if (memory->last_use && memory->last_use.get() != last_submission_.get())
-      waits.add(*memory->last_use);
-  });
-  return turn;
-}
-
-void CommandBuffer::submit_in_turn(Queue& queue, WaitList& waits,
-                                   const std::shared_ptr<Outcome>& outcome) {
-  BufferUses uses(queue);
-  if (context().has_several_devices())
-    for (Node& node : recording_.nodes)
-      uses.add(node.active());
-  uses.follow_writes(waits);
-  const std::unique_lock turn = take_turn(waits);
-  bool in_graphs = false;
-  recording_.for_each_memory([&](const auto& memory) { in_graphs |= memory->in_graphs(); });
-  last_submission_ = in_graphs
-                         ? submit_between_memory_graphs(queue, waits, outcome)
-                         : schedule_->submit(queue, waits, last_submission_.get(), true, outcome);
-  recording_.for_each_memory([&](const auto& memory) {
-    if (memory->is_shared)
-      memory->last_use = last_submission_;
-  });
-  uses.note_writes(*last_submission_);
-}
-
-Ref<Event> CommandBuffer::submit_between_memory_graphs(Queue& queue, WaitList& waits,
-                                                       const std::shared_ptr<Outcome>& outcome) {
-  if (Event* previous = end_of_work())
-    waits.add(*previous);
-  try {
-    const Ref<Event> start = queue.new_event(UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP);
-    queue.submit(Marker{}, {waits.events(), start.get()});
-    Ref<Event> last = start;
-    recording_.for_each_memory(
-        [&](const auto& memory) { last = memory->materialize(queue, last); });
-    WaitList none;
-    last = schedule_->submit(queue, none, last.get(), true, outcome);
-    recording_.for_each_memory([&](const auto& memory) { last = memory->give_back(queue, last); });
-    if (queue.profiling())
-      last->begin_at(start);
-    return last;
-  } catch (...) {
-    // No event stands for the part that was submitted.
-    queue.finish();
-    throw;
-  }
-}
-
-void CommandBuffer::profile(Queue& queue) {
-  check_queue(queue);
-  queue.check_not_capturing();
-  const std::lock_guard lock(mutex_);
-  check_finalized("profiled");
-  refresh();
-  queue.finish();
-  if (Event* end = end_of_work())
-    end->wait();
-  WaitList others;
-  const std::unique_lock turn = take_turn(others);
-  for (Event* other : others.events())
-    other->wait();
-  recording_.for_each_memory([&](const auto& memory) {
-    if (const Ref<Event> present = memory->materialize(queue, nullptr))
-      present->wait();
-  });
-  recording_.times = reprise::profile(recording_);
 }
 
 std::string CommandBuffer::export_graph(urx_graph_stage_t stage, urx_graph_format_t format) {

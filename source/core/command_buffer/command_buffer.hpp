@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/buffer_uses.hpp"
 #include "core/command_buffer/editor.hpp"
 #include "core/command_buffer/exposures.hpp"
 #include "core/command_buffer/operand_watch.hpp"
@@ -69,6 +70,8 @@ public:
     const std::lock_guard lock(mutex_);
     check_updatable();
     editor_.transact(*schedule_, stage);
+    if (buffer_uses_) [[unlikely]]
+      review_buffer_uses();
   }
   void profile(Queue& queue);
   std::string export_graph(urx_graph_stage_t stage, urx_graph_format_t format);
@@ -87,6 +90,10 @@ private:
   template <class Complete>
   Node& add_node(const Command& command, ur_command_t type, const Placement& placement,
                  Complete complete);
+  /// Whether a submission must follow writes to its buffers on other devices.
+  bool follows_other_devices();
+  /// After an update.
+  void review_buffer_uses() noexcept;
   void submit_in_turn(Queue& queue, WaitList& waits, const std::shared_ptr<Outcome>& outcome);
   Ref<Event> submit_between_memory_graphs(Queue& queue, WaitList& waits,
                                           const std::shared_ptr<Outcome>& outcome);
@@ -113,9 +120,10 @@ private:
   std::unique_ptr<Schedule> schedule_;
   /// Absent in a conditional's body, whose memory was checked when its parent was submitted.
   std::optional<OperandWatch> operands_;
-  /// Whether a submission must also follow others: those of buffers that share its allocations, or
-  /// writes to its buffers on other devices.
+  /// Whether it shares allocations with other command buffers, or has them in the driver's graphs.
   bool takes_turns_ = false;
+  /// Only in a context of several devices. An update may leave it for the next submission to find.
+  std::optional<BufferUses> buffer_uses_;
   Editor editor_{recording_};
   Ref<Event> last_submission_;
   /// Stands in for a submission that left no event.

@@ -50,6 +50,9 @@ public:
   /// first call indexes the whole buffer.
   std::span<Node* const> users_of(const Memory& start, size_t size);
 
+  /// What the last transaction changed.
+  [[nodiscard]] std::span<const Schedule::Change> changes() const { return changes_; }
+
   /// Finishes an undo that the driver interrupted. Call it before anything else uses the schedule.
   void repair(Schedule& schedule) {
     if (!unrepaired_.empty()) {

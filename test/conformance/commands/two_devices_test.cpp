@@ -67,6 +67,24 @@ TEST_P(TwoDevices, AUseOfABufferFollowsItsLastWriteOnTheOtherWithNoEvent) {
 }
 
 // Rule U56
+TEST_P(TwoDevices, ABufferThatAnUpdateBringsInIsFollowedToo) {
+  const Kernel affine = pair->make_kernel("affine");
+  const Memory data(*pair, Storage::buffer, row(4)), seen(*pair, Storage::host, row(0));
+  Recording recording(*pair, updatable);
+  const Node read = recording.add(launch(affine, {{width}}, {seen, seen, 1, 0}));
+  recording.finalize();
+  recording.run(second_queue);
+  recording.set(read, 1, data);
+  Gate gate(*pair);
+  const Event written = start(first_queue, launch(affine, {{width}}, {data, data, 10, 2}), {gate});
+  const Event done = recording.start(second_queue);
+  EXPECT_TRUE(stays_pending(done));
+  gate.open();
+  wait_for(done);
+  EXPECT_EQ(seen.read(), row(42));
+}
+
+// Rule U56
 TEST_P(TwoDevices, KernelsThatOnlyReadABufferDoNotWaitForEachOther) {
   const Memory in(*pair, Storage::buffer, row(4));
   const Memory left(*pair, Storage::host, row(0)), right(*pair, Storage::host, row(0));
