@@ -17,6 +17,8 @@ set(needs_execution_level_zero
     *IsTimed* EventTest.Timestamp* EventTest.ProfilingTimes* *TimesEachCommand*
     # There is no kernel-mode driver to make memory resident.
     VirtualMemory.* VirtualMemoryInfo.ReportsGranularity* VirtualMemoryInfo.RefusesToMapOver*
+    # An event completes only in a wait, so no callback comes by itself.
+    EventTest.ACallbackMayWaitFor*
     # Nothing holds a queue, so a test ends before the threads that serve these commands do.
     # driver_test.cpp has both kinds.
     CommandBufferHost.* CommandBufferNative.*)

@@ -207,6 +207,19 @@ TEST_P(IntelGpu, AQueueIsFinishedOnOneThreadAndFilledOnAnother) {
 }
 
 // Nothing holds a queue here, so these two wait for the runtime's threads by other means.
+TEST_P(IntelGpu, SubmissionsAlternateWithAnotherQueuesCopies) {
+  const Memory& out = usm();
+  Recording recording(site, in_order);
+  recording.add(push_digit(out, 1));
+  recording.finalize();
+  // It takes an irregular mix for the driver's buffer to fill up at the wrong command.
+  for (const uint32_t coin : noise(10000)) {
+    recording.run(queue);
+    if (coin >> 16 & 1)
+      std::ignore = out.read();
+  }
+}
+
 TEST_P(IntelGpu, AHostCommandHoldsAQueueWhoseEventsHaveBeenUsed) {
   std::atomic<int> calls = 0;
   const HostFunction count = [&] {

@@ -41,7 +41,10 @@ ZeDevice::ZeDevice(ZePlatform& platform, ze_device_handle_t id, Device* parent)
   }
   // DPC++ reads 1 as an immediate list, and 0 as a command queue.
   facts_.native_queue_kind = 1;
-  facts_.native_graphs = extensions().list_append;
+  // Before Arc A, which is 12.55, the driver overruns a buffer of its own and aborts, now and then,
+  // when appended lists alternate with another queue's commands.
+  const bool is_before_arc = ip_version_ != 0 && ip_version_ < (12U << 22 | 55U << 14);
+  facts_.native_graphs = extensions().list_append && !is_before_arc;
   facts_.fastest_lowering = facts_.native_graphs ? URX_LOWERING_NATIVE : URX_LOWERING_REPLAY;
 }
 
@@ -108,6 +111,8 @@ std::vector<std::string_view> ZeDevice::gaps() const {
   if (!extensions().list_append)
     gaps.emplace_back("replays command buffers: no " ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME
                       " of driver release 25.13 or later");
+  else if (!facts_.native_graphs)
+    gaps.emplace_back("replays command buffers: its driver can abort when it appends a list");
   else if (!mutations_)
     gaps.emplace_back("records a list anew after an update: no " ZE_MUTABLE_COMMAND_LIST_EXP_NAME);
   if (!extensions().global_offset)

@@ -236,7 +236,7 @@ TEST_P(CommandBufferOwnership, WorkCompletesThoughItsWholeContextIsDestroyed) {
   destroyed = 0;
   // They outlive the test, in case it fails while work is still writing them.
   static Words results[2] = {row(0), row(0)};
-  for (const bool recorded : {false, true}) {
+  for (const bool recorded : {true, false}) {
     Words& result = results[recorded] = row(0);
     {
       const Site own({device});
@@ -258,8 +258,8 @@ TEST_P(CommandBufferOwnership, WorkCompletesThoughItsWholeContextIsDestroyed) {
       recording.submit(passing);
     }
     // No event, queue or gate is left to keep the context alive.
-    EXPECT_TRUE(eventually([&] { return destroyed == 1U + recorded; }));
-    EXPECT_TRUE(eventually([&] { return std::atomic_ref(result.back()) == 42; })) << recorded;
+    EXPECT_TRUE(eventually([&] { return destroyed == 2U - recorded; }));
+    ASSERT_TRUE(eventually([&] { return std::atomic_ref(result.back()) == 42; })) << recorded;
   }
 }
 
