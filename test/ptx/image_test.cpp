@@ -50,6 +50,8 @@ TEST(CutPtx, IsSeenAnywhereInsideAFunctionAndNowhereElse) {
     EXPECT_FALSE(ends_inside_function(bytes(text))) << text;
   for (size_t size = sizeof ".entry"; size < kernel.size(); ++size)
     EXPECT_TRUE(ends_inside_function(bytes(head + kernel.substr(0, size)))) << size;
+  for (const char* start : {".vis", ".visible ", ".global .u32 x"})
+    EXPECT_TRUE(ends_inside_function(bytes(head + kernel + start))) << start;
 }
 
 TEST(Defect, IsFoundInAnElfFileForAnotherMachine) {

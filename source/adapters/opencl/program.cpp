@@ -111,8 +111,7 @@ Ref<Program> ClContext::create_program(const ProgramInput& input) {
   } else {
     program.reset(from_binaries(id(), input));
   }
-  const auto made = make_ref<ClProgram>(*this, input.devices, std::move(program),
-                                        input.form == ProgramInput::Form::source);
+  const auto made = make_ref<ClProgram>(*this, input.devices, std::move(program), input.form);
   if (!probed.empty())
     made->set_own_il(image);
   if (input.form != ProgramInput::Form::binary)
@@ -247,6 +246,12 @@ void ClProgram::adopt(const std::vector<Ref<Device>>& devices, Compiled compiled
 }
 
 void ClProgram::build(const std::vector<Ref<Device>>& devices, const std::string& options) {
+  // PoCL's binaries are machine code that no option changes, and PoCL 3.1 aborts at a second build.
+  const auto is_final = [this](const Ref<Device>& device) {
+    return is_built_binary_ && ClDevice::of(*device).is_pocl() && is_built_for(*device);
+  };
+  if (std::ranges::all_of(devices, is_final))
+    return;
   start_afresh();
   group_waits_.add(GroupWaits::of_source(options));
   const std::vector<cl_device_id> ids = ids_of(devices);
@@ -261,6 +266,7 @@ void ClProgram::build(const std::vector<Ref<Device>>& devices, const std::string
       clBuildProgram(id(), ids.size(), ids.data(), all_options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS)
     fail_with_log(status, "clBuildProgram");
+  is_built_binary_ = from_binary_;
   if (cache)
     cache->store([&] {
       Compiled entry{binaries()[0],

@@ -11,8 +11,10 @@ namespace reprise::opencl {
 class ClProgram final : public Program {
 public:
   ClProgram(Context& context, std::vector<Ref<Device>> devices, Owned<cl_program> id,
-            bool from_source = false)
-      : Program(context, std::move(devices)), id_(std::move(id)), from_source_(from_source) {}
+            std::optional<ProgramInput::Form> form = {})
+      : Program(context, std::move(devices)), id_(std::move(id)),
+        from_source_(form == ProgramInput::Form::source),
+        from_binary_(form == ProgramInput::Form::binary) {}
 
   [[nodiscard]] cl_program id() const { return id_.get(); }
   [[nodiscard]] bool from_source() const { return from_source_; }
@@ -56,7 +58,7 @@ private:
   Variable probe_variable(Device& device, const char* name);
 
   Owned<cl_program> id_;
-  bool from_source_;
+  bool from_source_, from_binary_, is_built_binary_ = false;
   bool failed_ = false, cacheable_ = false;
   /// While `id_` is a binary from the cache: the program that it stands for, and its build's log.
   Owned<cl_program> original_;

@@ -188,6 +188,16 @@ TEST_P(ProgramTest, AFailedLinkAlwaysSetsItsOutput) {
   expect_set("no context", urProgramLinkExp, nullptr, 1, &device, 1, parts);
 }
 
+// Rule U17
+TEST_P(ProgramTest, ABinaryMayBeBuiltTwice) {
+  const Program program = site.make_program(binary_of(site.program()));
+  check(urProgramBuild(context, program, nullptr));
+  check(urProgramBuild(context, program, nullptr));
+  const Memory& out = usm();
+  perform(launch(kernel_of(program, "invert"), {{width}}, {out, out}));
+  EXPECT_EQ(out.read(), row(~0U));
+}
+
 // Rule U18
 TEST_P(ProgramTest, ABinaryThatIsCutShortIsInvalid) {
   const Program whole = site.make_program(answer_source);

@@ -14,7 +14,7 @@ SABOTEUR = Path(os.environ["SABOTEUR"])
 # None of these builds a kernel. They run in this order.
 STATE = "CommandBufferState.ReportsItsDescriptor/Device0"
 HINT = "Hint.LeavesEveryKindOfUsmAsItWas/Device0"
-REFUSAL = "Hint.RefusesBadRangesAndFlags/Device0"
+REFUSAL = "Hint.APrefetchRefusesUnknownFlags/Device0"
 CONTEXT = "ContextTest.ListsItsDevices/Device0"
 
 
@@ -103,7 +103,7 @@ class Runner(unittest.TestCase):
     def test_a_right_code_with_no_sentence_breaks_our_promise_and_not_the_apis_rule(self):
         status, output = self.run_suite(sabotage="silence", tests=[REFUSAL])
         self.assertEqual(status, 1, output)
-        self.assertEqual([self.verdict("R1"), self.verdict("U29")], ["**broken**", "kept"])
+        self.assertEqual([self.verdict("R1"), self.verdict("U1")], ["**broken**", "kept"])
         status, output = self.run_suite("--rules=U", sabotage="silence", tests=[REFUSAL])
         self.assertEqual((status, self.outcomes()), (0, {REFUSAL: "passed"}), output)
 

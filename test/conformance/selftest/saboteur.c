@@ -26,8 +26,8 @@ ur_result_t urEnqueueUSMPrefetch(ur_queue_handle_t queue, const void* start, siz
     _exit(0);
   while (is_asked("hang"))
     pause();
-  if (is_asked("silence") && size == 0)
-    return UR_RESULT_ERROR_INVALID_SIZE;
+  if (is_asked("silence") && (flags & UR_USM_MIGRATION_FLAGS_MASK))
+    return UR_RESULT_ERROR_INVALID_ENUMERATION;
   return REAL(urEnqueueUSMPrefetch)(queue, start, size, flags, count, waits, event);
 }
 

@@ -229,7 +229,9 @@ bool ends_inside_function(Bytes image) {
     for (Lexer lexer(text.substr(0, text.find('\0'))); !lexer.at(TokenKind::end);) {
       const std::string_view token = lexer.take().text;
       depth += (token == "{") - (token == "}");
-      if (token == ".entry" || token == ".func")
+      // These few end with their line.
+      if (depth == 0 && token.starts_with('.') && token != ".version" && token != ".target" &&
+          token != ".address_size" && token != ".file")
         is_inside = true;
       else if (depth == 0 && (token == "}" || token == ";"))
         is_inside = false;

@@ -17,8 +17,8 @@ enum class ImageKind { ptx, cubin, fatbin, unknown };
 /// whole, or of another kind. The driver takes no length, so call this before handing one over.
 [[nodiscard]] std::optional<std::string> find_defect(std::span<const std::byte> image);
 
-/// Whether PTX text ends inside a function. Nothing marks its end, so a cut between two functions
-/// cannot be seen.
+/// Whether PTX text ends inside a function or another declaration. Nothing marks its end, so a cut
+/// between two functions cannot be seen.
 [[nodiscard]] bool ends_inside_function(std::span<const std::byte> image);
 
 /// The PTX that stands for a fat binary on a device (`sm` is 90 for compute capability 9.0),
