@@ -28,6 +28,13 @@ extern "C" void __libc_free(void* block);
 namespace conformance {
 namespace {
 
+/// Otherwise the runtime has a copy of its own, and no allocation needs its stack walked.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool shares_cxx_library = true;
+#else
+constexpr bool shares_cxx_library = false;
+#endif
+
 struct Code {
   std::vector<std::pair<uintptr_t, uintptr_t>> ranges;
 
@@ -66,7 +73,7 @@ int note_library(dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
   const std::string_view path = library->dlpi_name;
   const std::string_view name = path.substr(path.rfind('/') + 1);
   const bool is_ours = name.starts_with("libur_");
-  if (is_ours || name.starts_with("libstdc++"))
+  if (is_ours || (shares_cxx_library && name.starts_with("libstdc++")))
     for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
       if (const uintptr_t start = library->dlpi_addr + segment.p_vaddr; segment.p_type == PT_LOAD)
         (is_ours ? ledger().ours : ledger().helpers)
