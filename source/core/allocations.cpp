@@ -26,7 +26,7 @@ const Allocation* holder_in(const std::map<uintptr_t, Allocation>& level, const 
 }
 
 template <class Level>
-std::optional<Allocation> first_holder(Level level, Level end, const void* pointer) {
+std::optional<Allocation> first_holder(Level level, const Level& end, const void* pointer) {
   for (; level != end; ++level)
     if (const Allocation* holder = holder_in(*level, pointer))
       return *holder;

@@ -45,7 +45,8 @@ add_sycl_program(features -fsycl-device-code-split=per_kernel -fsycl-range-round
 add_sycl_program(odd_arguments -fsycl-range-rounding=disable)
 
 # Never built: it gives clang-tidy a compile command for the files.
-add_library(sycl_for_tidy OBJECT EXCLUDE_FROM_ALL features.cpp graph.cpp odd_arguments.cpp)
+add_library(sycl_for_tidy OBJECT EXCLUDE_FROM_ALL features.cpp graph.cpp odd_arguments.cpp
+            "${PROJECT_SOURCE_DIR}/scripts/support/real_programs/cg_worker.cpp")
 target_include_directories(sycl_for_tidy SYSTEM PRIVATE "${dpcpp}/include")
 target_compile_options(sycl_for_tidy PRIVATE -Wno-deprecated-declarations)
 target_compile_definitions(sycl_for_tidy PRIVATE SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)

@@ -36,15 +36,14 @@ void StreamEvent::wait() {
   if constexpr (!vendor::wait_locks_event)
     return DEVICE_CALL(site_, event_synchronize, id_);
   // A short wait spins, as the driver's own would. A longer one sleeps for a small part of the
-  // time so far, which bounds how late it can return.
+  // time so far, which bounds how late it can return. A yield would cost a whole time slice on a
+  // busy host.
   using namespace std::chrono_literals;
   const auto start = std::chrono::steady_clock::now();
   while (!is_done(site_.call([&] { return driver.event_query(id_); }),
                   vendor::symbol_of::event_query)) {
     const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited < 2ms)
-      std::this_thread::yield();
-    else
+    if (waited > 2ms)
       std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 64, 1ms));
   }
 }
