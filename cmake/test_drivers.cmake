@@ -76,3 +76,7 @@ reprise_add_test_driver(intel "${REPRISE_DEPS_DIR}/dpcpp/etc/OpenCL/vendors")
 file(REAL_PATH "${REPRISE_DEPS_DIR}/dpcpp/lib/libstdc++.so.6" intel_cxx_library)
 set(REPRISE_TEST_ENV_intel_cxx ${REPRISE_TEST_ENV_intel} "LD_PRELOAD=${intel_cxx_library}"
     CACHE INTERNAL "")
+# A sanitized build is such a program throughout, because it links the shared C++ library.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(REPRISE_TEST_ENV_intel ${REPRISE_TEST_ENV_intel_cxx} CACHE INTERNAL "")
+endif()
