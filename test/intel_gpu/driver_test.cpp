@@ -62,13 +62,6 @@ private:
 
 class IntelGpu : public DeviceTest {
 protected:
-  Program built(const char* source) {
-    Program program;
-    check(urxProgramCreateWithSource(context, source, 0, nullptr, program.out()));
-    check(urProgramBuild(context, program, nullptr));
-    return program;
-  }
-
   /// Puts a new allocation at the address of `memory`.
   void replace(Shared& memory) {
     const uint8_t* address = memory.at();
@@ -108,7 +101,7 @@ TEST_P(MigrationByLaunch, TakesSharedMemoryThatItReachesThroughAStoredPointer) {
 }
 
 TEST_P(IntelGpuLaunch, RefusesAnArgumentThatItsParameterCannotTake) {
-  const Program program = built(R"(
+  const Program program = site.build_source(R"(
       typedef struct { uint words[5]; } Record;
       kernel void takes(global uint* out, uint word, Record record, local uint* scratch) {
         scratch[0] = word + record.words[0];
@@ -170,7 +163,7 @@ TEST_P(IntelGpu, APointerThatAKernelNeverUsesMayBeFreed) {
 }
 
 TEST_P(Migration, KernelsThatAMutableListRefusesAreUpdatedAllTheSame) {
-  const Program program = built(R"(
+  const Program program = site.build_source(R"(
       __attribute__((noinline)) size_t place(void) { return get_global_id(0); }
       kernel void calls(global uint* out) { out[place()] = 1; }
       kernel void prints(global uint* out) { printf("%u\n", out[0]); }
@@ -297,7 +290,7 @@ TEST_P(LargeAllocations, AreAddressedWith64BitsByBuiltAndLinkedKernels) {
   check(urProgramCompile(context, part, nullptr));
   const ur_program_handle_t parts[] = {part};
   check(urProgramLink(context, 1, parts, nullptr, linked.out()));
-  for (const Bytes& binary : {binary_of(built(source)), binary_of(linked)}) {
+  for (const Bytes& binary : {binary_of(site.build_source(source)), binary_of(linked)}) {
     // The binary describes each pointer parameter in text.
     const std::string text(binary.begin(), binary.end());
     EXPECT_NE(text.find(" stateless\n"), text.npos);

@@ -6,16 +6,8 @@
 namespace conformance {
 namespace {
 
-class IntelDriver : public SimulatedTest {
-protected:
-  /// The validation layer refuses source, so CTest runs the tests that call this without it.
-  Program built(const char* source) {
-    Program program;
-    check(urxProgramCreateWithSource(context, source, 0, nullptr, program.out()));
-    check(urProgramBuild(context, program, nullptr));
-    return program;
-  }
-};
+// The validation layer refuses source, so CTest runs the tests that build some without it.
+class IntelDriver : public SimulatedTest {};
 
 TEST_P(IntelDriver, AFixedBufferReachesANewAllocationAtAFreedOnesAddress) {
   constexpr size_t unpooled = 1 << 15;
@@ -107,17 +99,17 @@ ON_EACH_DEVICE(IntelDriver);
 using FromSource = IntelDriver;
 
 TEST_P(FromSource, KernelsThatAMutableListRefusesAreUpdatedAllTheSame) {
-  const Kernel calls = kernel_of(built(R"(
+  const Kernel calls = kernel_of(site.build_source(R"(
       __attribute__((noinline)) size_t place(void) { return get_global_id(0); }
       kernel void run(global uint* out, uint digit) { out[place()] = out[place()] * 10 + digit; })"),
                                  "run");
-  const Kernel prints = kernel_of(built(R"(
+  const Kernel prints = kernel_of(site.build_source(R"(
       kernel void run(global uint* out, uint digit) {
         if (digit == 0) printf("zero\n");
         out[get_global_id(0)] = out[get_global_id(0)] * 100 + digit;
       })"),
                                   "run");
-  const Kernel plain = kernel_of(built(R"(
+  const Kernel plain = kernel_of(site.build_source(R"(
       kernel void run(global uint* out, uint digit) { out[get_global_id(0)] += digit; })"),
                                  "run");
   const std::tuple<std::vector<ur_kernel_handle_t>, uint32_t> cases[] = {
@@ -143,7 +135,8 @@ TEST_P(FromSource, KernelsThatAMutableListRefusesAreUpdatedAllTheSame) {
 
 TEST_P(FromSource, WhatAKernelPrintsIsCollectedByTheNextWait) {
   const Kernel prints = kernel_of(
-      built(R"(kernel void run(uint value) { if (value == 0) printf("zero\n"); })"), "run");
+      site.build_source(R"(kernel void run(uint value) { if (value == 0) printf("zero\n"); })"),
+      "run");
   const Command command = launch(prints, {{1}}, {1});
   const auto held_output = [] { return reprise_sim_live_objects("output"); };
   const auto wait_for_marker = [](ur_queue_handle_t target) {

@@ -9,8 +9,7 @@ protected:
   ur_kernel_handle_t without_twin(const std::string& name) {
     const std::string source =
         "extern \"C\" __global__ void " + name + "(unsigned* out) { out[threadIdx.x] += 1; }";
-    check(urxProgramCreateWithSource(context, source.c_str(), 0, nullptr, program.out()));
-    check(urProgramBuild(context, program, nullptr));
+    program = site.build_source(source.c_str());
     return made = kernel_of(program, name.c_str());
   }
 

@@ -123,6 +123,13 @@ Program Site::make_program(const Bytes& binary) const {
   return program;
 }
 
+Program Site::build_source(const char* source) const {
+  Program program;
+  check(urxProgramCreateWithSource(context_, source, 0, nullptr, program.out()));
+  check(urProgramBuild(context_, program, nullptr));
+  return program;
+}
+
 std::string Site::source_of(const std::string& text) const {
   const std::string marker = "#include \"kernels.inc\"";
   std::string source = dialect_of(device_);

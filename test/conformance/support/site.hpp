@@ -31,6 +31,8 @@ public:
                                      const ur_program_properties_t* properties = nullptr) const;
   /// An unbuilt program from one binary for this site's device.
   [[nodiscard]] Program make_program(const Bytes& binary) const;
+  /// A built program from text in the backend's own language.
+  [[nodiscard]] Program build_source(const char* source) const;
   /// Text in the kernel dialect, as a whole source file in the device's language.
   [[nodiscard]] std::string source_of(const std::string& text) const;
 
