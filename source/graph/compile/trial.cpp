@@ -50,11 +50,6 @@ bool has_doubles(const Member& member) {
   });
 }
 
-/// As a float it would be a denormal or a NaN, so it is most likely an integer.
-bool is_small(uint32_t word) {
-  return word != 0 && word + (1U << 22) < 1U << 23;
-}
-
 bool is_finite(uint32_t word) {
   return (word & 0x7F800000) != 0x7F800000;
 }
@@ -342,23 +337,25 @@ void Trial::fill(Memories& memories, uint32_t round) const {
   }
 }
 
-/// An argument such as 1 or 0.5 would hide an order of operations that a later update brings out.
-/// So would a divisor that has become huge, which is why one round keeps small integers small.
+/// A verdict also stands for the arguments that later updates give, and one such as 0 or 1 would
+/// hide an order of operations. So the rounds have the present arguments, small integers, large
+/// ones, and the present integers. All but the first have random floating-point numbers.
 std::vector<uint32_t> Trial::data_for(uint32_t round) const {
   std::vector<uint32_t> data = layout_.data;
   std::mt19937 random(~round);
-  for (size_t index = 0; index < analyses_.size() && (round % 4 == 1 || round % 4 == 2); ++index) {
+  for (size_t index = 0; index < analyses_.size() && round % 4 != 0; ++index) {
     const Member& member = design_.members[index];
+    const Effects& general = member.code->effects;
     const WordSet steering = member.effects().steering | member.trial->effects.steering;
     layout_.for_each_datum(index, [&](size_t word, uint32_t datum) {
-      const std::vector<uint32_t>& words = member.situation.words;
-      const bool keeps_integers = round % 4 == 1;
-      const bool is_upper_half = word > 0 && is_small(words[word - 1]) && words[word] + 1 <= 1;
-      if (!may_vary(member, word) || steering[word] || (keeps_integers && is_upper_half))
+      if (!may_vary(member, word) || steering[word])
         return;
-      data[datum] = keeps_integers && is_small(words[word]) ? 3 + 2 * (random() % 6)
-                    : suits_doubles(round)                  ? random_half(random())
-                                                            : random_word(random(), 2);
+      const bool is_fill = !member.command->launch(), is_upper = general.upper_halves[word];
+      if (is_fill || general.reals[word] || round % 4 == 2)
+        data[datum] = (is_fill ? suits_doubles(round) : is_upper) ? random_half(random())
+                                                                  : random_word(random(), 2);
+      else if (round % 4 == 1)
+        data[datum] = is_upper ? 0 : 3 + 2 * (random() % 6);
     });
   }
   return data;

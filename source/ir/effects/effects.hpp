@@ -113,6 +113,9 @@ struct Effects {
   WordSet used, steering;
   /// Those of the latter on which it depends which work-items take a branch, and how a loop runs.
   WordSet branching, looping;
+  /// The words whose bits it takes for a floating-point number, and the upper halves of those that
+  /// it reads in pairs.
+  WordSet reals, upper_halves;
   /// Roots that only plain loads and stores use, and those no other root.
   WordSet movable;
   bool sees_groups = false, sees_global_size = false;

@@ -90,8 +90,17 @@ Value Evaluator::steer(Id id, const State& state) {
   return value;
 }
 
+void Evaluator::note_types(Id id, const WordSet& words) {
+  const Op code = body_[id].code;
+  if (body_.is_float(id) && code != OpConvertSToF && code != OpConvertUToF && code != OpExtInst)
+    effects_.reals |= words;
+  if ((code == OpLoad || code == OpFunctionParameter) && body_.type_of(id).size == 8)
+    effects_.upper_halves |= words & words << 1;
+}
+
 void Evaluator::set(Id id, Value value) {
   const uint32_t bits = body_.bits_of(id);
+  note_types(id, value.origin.words);
   // Floating-point numbers and vectors are not followed.
   if (bits == 0 || !Interval::of_bits(bits).holds(value.range) ||
       (value.is_pointer() && bits != 64)) {

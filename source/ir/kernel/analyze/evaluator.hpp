@@ -59,6 +59,8 @@ private:
   /// A result of which nothing is known but its origin.
   Value obscure(Id id, State& state);
   void note_collective(const Operation& operation);
+  /// `words` are those of the arguments that the result of `id` comes from.
+  void note_types(Id id, const WordSet& words);
   void note_gain(const Value& operand, const Value& other);
 
   /// `pointer` is the operand, and `address` its value or one further on. Gives what a read gets.
