@@ -39,16 +39,13 @@ int core_count() {
 
 } // namespace
 
-Clock::time_point affordable_from(Seconds unbroken, Seconds breakable) {
-  // While the application runs, a step takes one core from it, and no more.
-  static const int cores = core_count();
-  return process_start + std::chrono::duration_cast<Clock::duration>(
-                             ((Clock::duration(spent) + breakable) / cores + unbroken) / share);
+Clock::time_point affordable_from(Seconds work) {
+  return process_start +
+         std::chrono::duration_cast<Clock::duration>((Clock::duration(spent) + work) / share);
 }
 
-void Allowance::ask(Seconds unbroken, Seconds breakable) {
-  if (const Clock::time_point due = affordable_from(unbroken, breakable), now = Clock::now();
-      limited_ && due > now) {
+void Allowance::ask(Seconds work) {
+  if (const Clock::time_point due = affordable_from(work); limited_ && due > Clock::now()) {
     // The next job does some work of its own before it gets here.
     resume_at = due + (due - process_start) / 16;
     throw Denied{};
@@ -60,15 +57,15 @@ void Allowance::check_in() const {
     throw Denied{};
 }
 
-Allowance::Spending::Spending(const Allowance& allowance)
-    : exit_(steps), counts_(allowance.limited_) {
+Allowance::Spending::Spending(const Allowance& allowance, Takes takes) : exit_(steps) {
+  static const int cores = core_count();
+  weight_ = !allowance.limited_ ? 0 : takes == Takes::device ? 1 : 1.0 / cores;
   finish_steps_at_exit();
   allowance.check_in();
 }
 
 Allowance::Spending::~Spending() {
-  if (counts_)
-    spent += (Clock::now() - start_).count();
+  spent += static_cast<Clock::rep>(((Clock::now() - start_) * weight_).count());
 }
 
 } // namespace reprise

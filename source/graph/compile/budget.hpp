@@ -14,9 +14,9 @@ using Seconds = std::chrono::duration<double>;
 /// Nothing waits longer for a step, which may be stuck behind a kernel that never ends.
 constexpr std::chrono::seconds longest_step{30};
 
-/// From when on the process can afford more work, even if that gains nothing. An exit would have to
-/// wait for the part that is `unbroken`.
-Clock::time_point affordable_from(Seconds unbroken, Seconds breakable = {});
+/// From when on the process can afford more work, even if that gains nothing and an exit then has
+/// to wait for it.
+Clock::time_point affordable_from(Seconds work);
 
 /// Lets the steps of one job go ahead, and counts their time.
 class Allowance {
@@ -28,11 +28,13 @@ public:
   explicit Allowance(bool limited) : limited_(limited) {}
 
   /// Denies work that the budget has no room for yet.
-  void ask(Seconds unbroken, Seconds breakable = {});
+  void ask(Seconds work);
+  /// What a step takes from the application while it runs.
+  enum class Takes : uint8_t { one_core, device };
   /// Runs `step`, and counts its time. An exit waits for it.
   template <class Step>
-  decltype(auto) spend(Step step) {
-    const Spending spending(*this);
+  decltype(auto) spend(Step step, Takes takes = Takes::one_core) {
+    const Spending spending(*this, takes);
     return step();
   }
   /// Denies the rest of a step if the job has been given up, or the process is exiting.
@@ -46,14 +48,14 @@ public:
 private:
   class Spending {
   public:
-    explicit Spending(const Allowance& allowance);
+    Spending(const Allowance& allowance, Takes takes);
     Spending(const Spending&) = delete;
     ~Spending();
 
   private:
     std::shared_lock<std::shared_timed_mutex> exit_;
     Clock::time_point start_ = Clock::now();
-    bool counts_;
+    double weight_;
   };
 
   bool limited_;

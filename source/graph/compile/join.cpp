@@ -55,7 +55,7 @@ public:
     if (const auto found = known.kernels.find(key); found != known.kernels.end())
       if (auto kernel = found->second.lock()) {
         if (trial > 0s)
-          allowance.ask({}, trial);
+          allowance.ask(trial);
         return kernel;
       }
     lock.unlock();
@@ -106,7 +106,7 @@ private:
     const ir::Recipe& recipe = layout_.recipe;
     const Seconds usual = 25ms + (recipe.is_chain() ? 150us : 40us) * recipe.instructions() +
                           200us * recipe.phases() * recipe.phases();
-    allowance.ask(is_cached ? 10ms : usual * known.slowness.load(), trial);
+    allowance.ask((is_cached ? 10ms : usual * known.slowness.load()) + trial);
     Ref<Kernel> kernel;
     const auto build_now = [&] {
       const Clock::time_point start = Clock::now();
@@ -175,7 +175,8 @@ Verdict check_trial(const Join& join, const Trial& trial, Allowance& allowance) 
   const Source source(join.design, layout);
   return verdict_on(source, [&] {
     const auto marker = source.kernel(allowance, trial.cost());
-    return allowance.spend([&] { return trial.check_sites(**marker, allowance); });
+    return allowance.spend([&] { return trial.check_sites(**marker, allowance); },
+                           Allowance::Takes::device);
   });
 }
 
@@ -206,7 +207,8 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
     verdict = verdict_on(source, [&] {
       build(trial->cost());
       const Clock::time_point start = Clock::now();
-      Verdict found = allowance.spend([&] { return trial->run(**join.kernel, allowance); });
+      Verdict found = allowance.spend([&] { return trial->run(**join.kernel, allowance); },
+                                      Allowance::Takes::device);
       log(fmt::format(
           "its trial took {:.0f} ms, and {}", Seconds(Clock::now() - start) / 1ms,
           found.blamed.empty()
