@@ -24,10 +24,11 @@ public:
   explicit GraphRunner(decode::Session& session) : scratch_(session) {
     ur_native_handle_t native = 0;
     for (size_t i = 0; i < functions_.size(); ++i) {
-      CHECK(urKernelGetNativeHandle(session.kernel(static_cast<decode::Kernel>(i)), &native));
+      reprise::check(
+          urKernelGetNativeHandle(session.kernel(static_cast<decode::Kernel>(i)), &native));
       functions_[i] = reinterpret_cast<CUfunction>(native);
     }
-    CHECK(urDeviceGetNativeHandle(session.device, &native));
+    reprise::check(urDeviceGetNativeHandle(session.context.device(), &native));
     device_ = static_cast<CUdevice>(native);
     CUcontext context = nullptr;
     check(cuDevicePrimaryCtxRetain(&context, device_));

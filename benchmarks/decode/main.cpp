@@ -36,14 +36,14 @@ double generate(decode::Decoder& decoder, std::span<const uint32_t> prompt, Choi
 
 uint32_t tokens_for(ur_device_handle_t device, bool smoke) {
   ur_device_type_t type{};
-  CHECK(urDeviceGetInfo(device, UR_DEVICE_INFO_TYPE, sizeof type, &type, nullptr));
+  check(urDeviceGetInfo(device, UR_DEVICE_INFO_TYPE, sizeof type, &type, nullptr));
   return smoke ? 4 : type == UR_DEVICE_TYPE_CPU ? 16 : 128;
 }
 
 /// Gives whether every runner was right.
 bool report(ur_device_handle_t device, const Results& results, bool is_compiled) {
   ur_bool_t dependent = false;
-  CHECK(urxDeviceGetInfo(device, URX_DEVICE_INFO_DEPENDENT_LAUNCH, sizeof dependent, &dependent,
+  check(urxDeviceGetInfo(device, URX_DEVICE_INFO_DEPENDENT_LAUNCH, sizeof dependent, &dependent,
                          nullptr));
   fmt::print("Dependent launch: {}\n", dependent ? "on" : "off");
   // The ratios are of times, so these are 1.5 and 1.1 times the tokens a second, on NVIDIA's GPUs.
@@ -68,7 +68,7 @@ bool report(ur_device_handle_t device, const Results& results, bool is_compiled)
 int run(bool smoke, bool is_compiled) {
   decode::Session session(with_cuda_graph ? "cuda:" : "");
   const decode::Model model(session, smoke ? smoke_shape : real_shape, generate_tensor);
-  const uint32_t count = tokens_for(session.device, smoke);
+  const uint32_t count = tokens_for(session.context.device(), smoke);
   const decode::Options options{.capacity = count + 2, .tiling = sweep_tiles(session, model)};
 
   std::map<std::string, decode::Decoder> decoders;
@@ -105,7 +105,7 @@ int run(bool smoke, bool is_compiled) {
   if (run_benchmarks() == 0)
     return 2;
 
-  const bool right = report(session.device, results, is_compiled);
+  const bool right = report(session.context.device(), results, is_compiled);
   fmt::print("{} tokens a sample, {} launches a token. Tile widths: {}\n", count,
              decoders.begin()->second.launch_count(), describe(options.tiling));
   if (smoke)
@@ -116,9 +116,12 @@ int run(bool smoke, bool is_compiled) {
 } // namespace
 } // namespace reprise::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace reprise::bench;
   const bool is_compiled = with_cuda_graph && choose_compiler(argc, argv);
   const auto options = start_benchmarks(argc, argv, 21);
   return options ? run(options->smoke, is_compiled) : 2;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -10,7 +10,7 @@ target_include_directories(decode_kernels PUBLIC .)
 
 add_library(decode_engine STATIC decoder.cpp eager_runner.cpp launches.cpp model.cpp
                                  replay_runner.cpp session.cpp tuning.cpp)
-target_link_libraries(decode_engine PUBLIC decode_kernels example_device fmt::fmt)
+target_link_libraries(decode_engine PUBLIC decode_kernels Reprise::Reprise fmt::fmt)
 
 find_package(CLI11 QUIET)
 if(NOT CLI11_FOUND)

@@ -19,13 +19,12 @@ public:
   void start() override {
     for (const Launch& launch : launches_)
       if (launch.enabled)
-        CHECK(urEnqueueKernelLaunch(session_.queue, session_.prepare(launch), 2, nullptr,
-                                    launch.global.data(), launch.local.data(), 0, nullptr, 0,
-                                    nullptr, nullptr));
-    CHECK(urQueueFlush(session_.queue));
+        session_.queue.launch_list(session_.kernel(launch.kernel), range_of(launch),
+                                   {arguments_of(launch).data(), launch.count});
+    session_.queue.flush();
   }
 
-  void wait() override { CHECK(urQueueFinish(session_.queue)); }
+  void wait() override { session_.queue.finish(); }
 
 private:
   Session& session_;

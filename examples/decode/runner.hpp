@@ -47,7 +47,7 @@ private:
   std::multimap<size_t, float*> unused_;
 };
 
-/// Sets the arguments and launches each kernel at every run.
+/// Launches each kernel at every run.
 std::unique_ptr<Runner> make_eager_runner(Session& session);
 /// Records one command buffer, and updates and replays it.
 std::unique_ptr<Runner> make_replay_runner(Session& session);

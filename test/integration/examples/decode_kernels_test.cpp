@@ -28,7 +28,7 @@ void run(std::initializer_list<Launch> launches) {
 template <class T>
 std::vector<T> download(const T* memory, size_t count) {
   std::vector<T> data(count);
-  session->copy(data.data(), memory, count * sizeof(T));
+  session->copy(data.data(), memory, count);
   return data;
 }
 
@@ -254,7 +254,7 @@ void check_attention(uint32_t heads, uint32_t cache_heads, uint32_t size, uint32
     for (size_t at = 0; at < bits.size(); ++at)
       if (at / size % capacity < length)
         bits[at] = (engine() & 0x8FFF) | 0x3000;
-    session->copy(cache, bits.data(), bits.size() * sizeof bits[0]);
+    session->copy(cache, bits.data(), bits.size());
     return bits;
   };
   const Halves keys = fill(attention.keys), values = fill(attention.values);
