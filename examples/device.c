@@ -17,17 +17,11 @@ typedef struct {
 static ur_adapter_handle_t adapters[max_handles];
 static uint32_t adapter_count;
 
-// The chosen device's adapter, which holds the explanation of a failed call.
-static ur_adapter_handle_t active_adapter;
-
 void check_result(ur_result_t result, const char* file, int line) {
   if (result == UR_RESULT_SUCCESS)
     return;
   const char* message = "";
-  int32_t driver_code = 0;
   urxLoaderGetLastError(&message);
-  if (!*message && active_adapter)
-    urAdapterGetLastError(active_adapter, &message, &driver_code);
   fprintf(stderr, "%s:%d: error %d: %s\n", file, line, (int)result, message);
   exit(EXIT_FAILURE);
 }
@@ -49,7 +43,6 @@ static void add_selected_devices(ur_platform_handle_t platform, device_list* lis
 static device_list list_devices(void) {
   device_list list = {0};
   for (uint32_t a = 0; a < adapter_count; ++a) {
-    active_adapter = adapters[a];
     ur_platform_handle_t platforms[max_handles];
     uint32_t count = 0;
     CHECK(urPlatformGet(adapters[a], max_handles, platforms, &count));
@@ -151,15 +144,12 @@ ur_device_handle_t open_device(const char* wanted) {
     exit(EXIT_FAILURE);
   }
 
-  CHECK(urPlatformGetInfo(platform_of(chosen), UR_PLATFORM_INFO_ADAPTER, sizeof active_adapter,
-                          &active_adapter, NULL));
   printf("Device: %s\n", describe(chosen));
   return chosen;
 }
 
 void close_device(ur_device_handle_t device) {
   CHECK(urDeviceRelease(device));
-  active_adapter = NULL;
   for (uint32_t a = 0; a < adapter_count; ++a)
     CHECK(urAdapterRelease(adapters[a]));
   CHECK(urLoaderTearDown());

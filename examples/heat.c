@@ -108,7 +108,6 @@ static void replay_round(const solver* s, float heater) {
     updates[step] = (ur_exp_command_buffer_update_kernel_launch_desc_t){
         .stype = UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC,
         .hCommand = s->commands[step],
-        .newWorkDim = 2,
         .numNewValueArgs = 1,
         .pNewValueArgList = &new_heater};
   CHECK(urCommandBufferUpdateKernelLaunchExp(s->recording, steps, updates));

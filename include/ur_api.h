@@ -5258,7 +5258,8 @@ typedef struct ur_exp_command_buffer_update_kernel_launch_desc_t {
   uint32_t numNewPointerArgs;
   /// The length of pNewValueArgList.
   uint32_t numNewValueArgs;
-  /// The number of dimensions, always given. Changing it needs a new offset and global size.
+  /// The number of dimensions, or 0 if no offset or size is given. Changing it needs a new offset
+  /// and global size.
   uint32_t newWorkDim;
   /// [numNewMemObjArgs] (optional) Buffer arguments to change.
   const ur_exp_command_buffer_update_memobj_arg_desc_t* pNewMemObjArgList;

@@ -233,8 +233,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urxLoaderGetLibraries(
     urx_library_report_t* pReports,
     uint32_t* pNumReports);
 
-/// Gives the sentence for the calling thread's last failure if the loader itself refused that call,
-/// and "" otherwise. It needs no adapter and no urLoaderInit.
+/// Gives the sentence for the calling thread's last failure, whether the loader or an adapter
+/// refused the call. It needs no urLoaderInit.
 /// @param ppMessage (out) Receives the text, which lasts until this thread's next failure.
 /// @return Errors: INVALID_NULL_POINTER.
 UR_APIEXPORT ur_result_t UR_APICALL urxLoaderGetLastError(const char** ppMessage);

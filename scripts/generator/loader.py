@@ -42,10 +42,11 @@ def forwarding_call(spec: Spec, table: Table, function: Function) -> str:
         newer = spec.newer[function.name]
         other = f"extensions_of({key}).{spec.extension.slot_name(newer)}"
         # The conversion reads through the arguments, so they are checked first.
-        calls = [*statements(spec, function), f"require_success({other}({newer.from_older}));"]
+        converted = f"require_success({other}({newer.from_older}), first_word({key}));"
+        calls = [*statements(spec, function), converted]
         missing = f"!{other} ? {missing} : {cpp.guarded(function, calls)}"
     steps.append(f"if (!slot) [[unlikely]]\n    return {missing};")
-    steps.append(f"return forward_call(slot, {function.arguments});")
+    steps.append(f"return forward_call({key}, slot, {function.arguments});")
     return "{\n" + "".join(f"  {step}\n" for step in steps) + "}\n"
 
 

@@ -8,8 +8,8 @@ list(TRANSFORM generated PREPEND "${REPRISE_GENERATED_DIR}/")
 add_library(ur_loader SHARED
   adapter_library.cpp catalog.cpp clients.cpp config.cpp discovery.cpp selection/device_selection.cpp
   failure.cpp printing.cpp routes.cpp session.cpp ${generated}
-  layers/bounds.cpp layers/device_track.cpp layers/freed_memory.cpp layers/parameters.cpp
-  layers/references.cpp
+  layers/addresses.cpp layers/bounds.cpp layers/device_track.cpp layers/freed_memory.cpp
+  layers/parameters.cpp layers/references.cpp
   layers/stack.cpp layers/timeline.cpp layers/timeline_writer.cpp layers/tracing.cpp
   layers/walk.cpp layers/work_names.cpp)
 target_link_libraries(ur_loader PUBLIC reprise_headers

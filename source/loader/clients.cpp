@@ -69,7 +69,8 @@ ur_result_t give_table(const TableRequest& request) noexcept {
   return guarded(request.getter, [&] {
     const Release* const release = request.release();
     require_success(release ? request.answer(*release, tables_for(*release))
-                            : UR_RESULT_ERROR_UNSUPPORTED_VERSION);
+                            : UR_RESULT_ERROR_UNSUPPORTED_VERSION,
+                    nullptr);
     if (std::string_view(request.getter) == "urGetAdapterProcAddrTable" &&
         request.is_from_stock_loader()) {
       auto& table = *static_cast<ur_adapter_dditable_t*>(request.table);

@@ -43,21 +43,25 @@ inline const Release& release_of(const void* handle) {
 /// Not a tail call: the loader has to see an adapter fail to know whose sentence is the newer.
 template <class... Parameters>
 [[gnu::always_inline]] inline ur_result_t
-forward_call(ur_result_t (*slot)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+forward_call(const void* handle, ur_result_t (*slot)(Parameters...),
+             std::type_identity_t<Parameters>... arguments) {
+  // The call may destroy the handle.
+  const void* const adapter = first_word(handle);
   const ur_result_t result = slot(arguments...);
   if (result != UR_RESULT_SUCCESS) [[unlikely]]
-    return adapter_failed(result);
+    return adapter_failed(result, adapter);
   return UR_RESULT_SUCCESS;
 }
 
 /// Calls a slot for the loader's own purposes. Throws AdapterFailure, or Error if the slot is
 /// empty.
-template <class... Parameters>
-void call_adapter(const char* function, ur_result_t (*slot)(Parameters...),
+template <class Handle, class... Parameters>
+void call_adapter(const char* function, ur_result_t (*slot)(Handle, Parameters...),
+                  std::type_identity_t<Handle> handle,
                   std::type_identity_t<Parameters>... arguments) {
   if (!slot)
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "the adapter does not implement {}", function);
-  require_success(slot(arguments...));
+  require_success(slot(handle, arguments...), first_word(handle));
 }
 
 } // namespace reprise::loader

@@ -12,6 +12,7 @@ namespace {
 // A plain array: it needs no memory when memory has run out, and it is still there when exit
 // handlers call the API after this thread's destructors have run.
 thread_local std::array<char, 4096> sentence = {};
+thread_local const void* failed_adapter = nullptr;
 
 ur_result_t refuse(ur_result_t code, const char* function, std::string_view cause) noexcept {
   *fmt::format_to_n(sentence.data(), sentence.size() - 1, "{}: {}", function, cause).out = '\0';
@@ -48,7 +49,12 @@ const char* last_refusal() noexcept {
   return sentence.data();
 }
 
-ur_result_t adapter_failed(ur_result_t code) noexcept {
+const void* last_failed_adapter() noexcept {
+  return failed_adapter;
+}
+
+ur_result_t adapter_failed(ur_result_t code, const void* adapter) noexcept {
+  failed_adapter = adapter;
   sentence[0] = '\0';
   return code;
 }
@@ -57,7 +63,7 @@ ur_result_t refuse_current_exception(const char* function) noexcept {
   try {
     throw;
   } catch (const AdapterFailure& failure) {
-    return adapter_failed(failure.code);
+    return adapter_failed(failure.code, failure.adapter);
   } catch (const Error& error) {
     return refuse(error.code(), function, error.what());
   } catch (const std::bad_alloc&) {

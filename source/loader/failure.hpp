@@ -19,18 +19,22 @@ void tell_user(ur_logger_level_t level, std::string_view sentence);
 /// Thrown where an adapter failed, so that the adapter's own sentence stays the last error.
 struct AdapterFailure {
   ur_result_t code;
+  /// The first word of the adapter's handles.
+  const void* adapter;
 };
 
-inline void require_success(ur_result_t result) {
+inline void require_success(ur_result_t result, const void* adapter) {
   if (result != UR_RESULT_SUCCESS)
-    throw AdapterFailure{result};
+    throw AdapterFailure{result, adapter};
 }
 
 /// The sentence for this thread's last failure, or "" if an adapter has failed since.
 const char* last_refusal() noexcept;
+/// The first word of that adapter's handles, or null.
+const void* last_failed_adapter() noexcept;
 
 // Each of these records the failure and returns its code.
-[[gnu::cold]] ur_result_t adapter_failed(ur_result_t code) noexcept;
+[[gnu::cold]] ur_result_t adapter_failed(ur_result_t code, const void* adapter) noexcept;
 [[gnu::cold]] ur_result_t refuse_current_exception(const char* function) noexcept;
 [[gnu::cold]] ur_result_t refuse_null_handle(const char* function, const char* parameter,
                                              const char* type) noexcept;

@@ -29,6 +29,11 @@ std::unique_ptr<std::shared_ptr<Session>> replace_active(std::shared_ptr<Session
   return std::unique_ptr<std::shared_ptr<Session>>(std::exchange(active, session));
 }
 
+std::shared_ptr<Session> active_session() {
+  const std::lock_guard lock(state_mutex);
+  return active ? *active : nullptr;
+}
+
 std::vector<ur_device_handle_t> partition(ur_device_handle_t device) {
   const ur_device_partition_property_t property = {
       UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
@@ -77,10 +82,10 @@ Session::~Session() {
 }
 
 std::shared_ptr<Session> Session::current() {
-  const std::lock_guard lock(state_mutex);
-  if (!active)
+  std::shared_ptr<Session> session = active_session();
+  if (!session)
     fail(UR_RESULT_ERROR_UNINITIALIZED, "the loader is not initialized; call urLoaderInit first");
-  return *active;
+  return session;
 }
 
 std::vector<ur_adapter_handle_t> Session::adapters() const {
@@ -126,7 +131,8 @@ void api::urAdapterGet(uint32_t room, ur_adapter_handle_t* handles, uint32_t* co
   if (adapters.empty())
     fail_if_any_is_faulty(session->discovery());
   for (size_t i = 0; handles && i < std::min<size_t>(room, adapters.size()); ++i)
-    require_success(tables_of(adapters[i]).Adapter.pfnGet(1, &handles[i], nullptr));
+    require_success(tables_of(adapters[i]).Adapter.pfnGet(1, &handles[i], nullptr),
+                    first_word(adapters[i]));
   if (count)
     *count = static_cast<uint32_t>(adapters.size());
 }
@@ -143,6 +149,18 @@ void api::urAdapterGetLastError(ur_adapter_handle_t adapter, const char** messag
 
 void api::urxLoaderGetLastError(const char** message) {
   *message = last_refusal();
+  const std::shared_ptr<Session> session = **message ? nullptr : active_session();
+  if (!session)
+    return;
+  for (const AdapterLibrary& library : session->discovery().libraries) {
+    if (!library.adapter || first_word(library.adapter) != last_failed_adapter())
+      continue;
+    const char* own = nullptr;
+    int32_t code = 0;
+    if (const auto slot = tables_of(library.adapter).Adapter.pfnGetLastError)
+      slot(library.adapter, &own, &code);
+    *message = own ? own : "";
+  }
 }
 
 void api::urxLoaderGetAdapterRelease(ur_adapter_handle_t adapter, const char** name) {

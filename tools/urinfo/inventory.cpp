@@ -28,7 +28,6 @@ public:
       succeeded(urAdapterGet(0, nullptr, &count));
       for (const urx_library_report_t& report : list<urx_library_report_t>(urxLoaderGetLibraries))
         adapters.push_back(describe_library(report));
-      adapter_ = nullptr;
       succeeded(urLoaderTearDown());
     }
     const std::optional<std::string> selector = setting("ONEAPI_DEVICE_SELECTOR");
@@ -44,11 +43,7 @@ private:
     if (result == UR_RESULT_SUCCESS)
       return true;
     const char* message = nullptr;
-    int32_t driver_code = 0;
-    if (adapter_)
-      urAdapterGetLastError(adapter_, &message, &driver_code);
-    else
-      urxLoaderGetLastError(&message);
+    urxLoaderGetLastError(&message);
     const std::string sentence =
         fmt::format("{} ({})", message && *message ? message : "a call failed", name_of(result));
     if (std::find(errors_.begin(), errors_.end(), sentence) == errors_.end())

@@ -23,8 +23,8 @@ void swap_kernel(Node& node, Kernel& kernel) {
 }
 
 bool names_range(const Range& range, const LaunchUpdate& update) {
-  return update.newWorkDim != range.dimensions || update.pNewGlobalWorkOffset ||
-         update.pNewGlobalWorkSize || update.pNewLocalWorkSize;
+  return (update.newWorkDim != range.dimensions && update.newWorkDim != 0) ||
+         update.pNewGlobalWorkOffset || update.pNewGlobalWorkSize || update.pNewLocalWorkSize;
 }
 
 void change_range(Range& range, const LaunchUpdate& update) {

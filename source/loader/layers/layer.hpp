@@ -124,6 +124,7 @@ std::string call_site(const Options& options);
 std::unique_ptr<Layer> make_tracing_layer(const Options& options, Logger& log);
 std::unique_ptr<Layer> make_reference_layer(const Options& options, Logger& log);
 std::unique_ptr<Layer> make_parameter_layer(Logger& log);
+std::unique_ptr<Layer> make_address_layer();
 std::unique_ptr<Layer> make_freed_memory_layer(Logger& log);
 std::unique_ptr<Layer> make_bounds_layer();
 std::unique_ptr<Layer> make_timeline_layer(const std::string& path);

@@ -69,6 +69,8 @@ std::shared_ptr<LayerStack> make_layers(const Options& options) {
     // It comes before any layer that reads through a handle.
     if (options.layers & (leak_checking | lifetime_validation))
       stack->layers.push_back(make_reference_layer(options, log));
+    if (options.layers & parameter_validation)
+      stack->layers.push_back(make_address_layer());
     if (options.layers & lifetime_validation)
       stack->layers.push_back(make_freed_memory_layer(log));
     if (options.layers & bounds_checking)

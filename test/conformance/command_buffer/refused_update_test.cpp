@@ -73,7 +73,8 @@ TEST_P(CommandBufferRefusedUpdate, TooMuchLocalMemory) {
 
 // Rule R13
 TEST_P(CommandBufferRefusedUpdate, ADimensionOutsideOneToThree) {
-  EXPECT_REFUSED(update_with({.node = target, .dimensions = 0}), INVALID_WORK_DIMENSION, "0");
+  EXPECT_REFUSED(update_with({.node = target, .dimensions = 0, .global = {4}}),
+                 INVALID_WORK_DIMENSION, "0");
   EXPECT_REFUSED(update_with({.node = target, .dimensions = 4}), INVALID_WORK_DIMENSION, "4");
 }
 

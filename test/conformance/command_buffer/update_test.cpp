@@ -97,6 +97,15 @@ TEST_P(CommandBufferUpdate, TakesANullAddressOfAPointerAsANullPointer) {
   EXPECT_EQ(run(word), Words{99});
 }
 
+// Rule R15
+TEST_P(CommandBufferUpdate, NeedsNoDimensionWhereItGivesNoRange) {
+  const Memory& word = usm({0});
+  const Node node =
+      record(launch(kernel("read_or_default"), {{1, 1}}, {word, Argument::null_pointer(), 99}));
+  recording.update({{.node = node, .arguments = {{2, 7}}, .dimensions = 0}});
+  EXPECT_EQ(run(word), Words{7});
+}
+
 // Rule R16
 TEST_P(CommandBufferUpdate, LaysLocalMemoryOutAfreshEachTime) {
   const Memory& intact = usm(Words(4));

@@ -59,14 +59,15 @@ TEST_P(Loader, ListsTheAdaptersLibraryOnce) {
 }
 
 // Rule X11
-TEST_P(Loader, KeepsItsOwnLastRefusalAndNotAnAdapters) {
+TEST_P(Loader, GivesTheLastRefusalWhetherItsOwnOrAnAdapters) {
   const char* sentence = nullptr;
   EXPECT_REFUSED(urQueueFinish(nullptr), INVALID_NULL_HANDLE);
   check(urxLoaderGetLastError(&sentence));
   EXPECT_NE(std::string(sentence).find("urQueueFinish"), std::string::npos) << sentence;
   displace_last_error();
   check(urxLoaderGetLastError(&sentence));
-  EXPECT_STREQ(sentence, "");
+  EXPECT_EQ(std::string(sentence).find("urQueueFinish"), std::string::npos) << sentence;
+  EXPECT_EQ(sentence, last_error());
 }
 
 ON_EACH_DEVICE(Loader);

@@ -170,6 +170,21 @@ TEST_F(Layers, ParameterValidationLooksInsideArraysAndChains) {
                  "the pNext chain of pProperties has more than 64 structs");
 }
 
+TEST_F(Layers, ParameterValidationRefusesAPointerInPlaceOfItsAddress) {
+  start("UR_LAYER_PARAMETER_VALIDATION");
+  std::fill_n(memory, sizeof memory, 0);
+  ur_exp_command_buffer_update_pointer_arg_desc_t pointer = {.pNewPointerArg = memory};
+  update.numNewPointerArgs = 1;
+  update.pNewPointerArgList = &pointer;
+  EXPECT_REFUSED(urCommandBufferUpdateKernelLaunchExp(commands, 1, &update), INVALID_VALUE,
+                 "pUpdateKernelLaunch[0].pNewPointerArgList[0].pNewPointerArg is the USM pointer");
+  // The pointer may itself lie in host memory.
+  std::memcpy(memory, static_cast<void*>(&memory), sizeof memory);
+  OK(urCommandBufferUpdateKernelLaunchExp(commands, 1, &update));
+  pointer.pNewPointerArg = static_cast<void*>(&memory);
+  OK(urCommandBufferUpdateKernelLaunchExp(commands, 1, &update));
+}
+
 TEST_F(Layers, ParameterValidationWarnsOnceOfAWrongStype) {
   start("UR_LAYER_PARAMETER_VALIDATION");
   const ur_queue_properties_t properties = {UR_STRUCTURE_TYPE_IMAGE_DESC};

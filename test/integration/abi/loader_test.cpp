@@ -207,9 +207,10 @@ TEST_F(RunningLoader, LastErrorIsTheNewerOfTheLoadersAndTheAdapters) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(fail_in_adapter(), UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION);
     EXPECT_EQ(last_error(), "urPlatformGetInfo: not faked");
-    EXPECT_EQ(loader_error(), "");
+    EXPECT_EQ(loader_error(), last_error());
     EXPECT_EQ(urQueueFinish(nullptr), UR_RESULT_ERROR_INVALID_NULL_HANDLE);
     EXPECT_EQ(last_error(), "urQueueFinish: hQueue is null; it must be a valid ur_queue_handle_t");
+    EXPECT_EQ(loader_error(), last_error());
   }
 }
 
