@@ -47,7 +47,9 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" DESTINATION include/reprise)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CHANGELOG.md"
               "${PROJECT_SOURCE_DIR}/LICENSE"
         DESTINATION share/doc/reprise)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/reprise)
+# The pages link to the examples.
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/examples"
+        DESTINATION share/doc/reprise USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 if(TARGET reprise-run)
   reprise_install_tool(reprise-run reprise-run)

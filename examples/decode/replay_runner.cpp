@@ -39,7 +39,7 @@ public:
       if (now.enabled != before.enabled)
         command.enable(now.enabled);
     }
-    buffer_.update(batch_);
+    batch_.apply(buffer_);
   }
 
   void optimize() override { buffer_.optimize(); }

@@ -1,17 +1,13 @@
 #!/usr/bin/env python3
 """Integrates 1,000 springs on the device, with a new stiffness each round, and checks by NumPy."""
 
-import argparse
 import sys
-from pathlib import Path
 
 import numpy as np
 
-from reprise import CommandBuffer, Device, Error, Kernel
+import reprise
 
-ROOT = Path(__file__).resolve().parents[2]
 SPRINGS, STEPS, ROUNDS = 1000, 20, 8
-STIFFNESS = 2  # The argument's index.
 
 BODY = "v[i] -= 0.01f * stiffness * x[i]; x[i] += 0.01f * v[i];"
 OPENCL_C = f"""kernel void advance(global float* x, global float* v, float stiffness) {{
@@ -20,44 +16,35 @@ CUDA_OR_HIP = f"""extern "C" __global__ void advance(float* x, float* v, float s
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x; {BODY} }}"""
 
 
-def simulate(device: Device) -> bool:
+def simulate(device: reprise.Device) -> bool:
     start = np.linspace(-1, 1, SPRINGS, dtype=np.float32)
-    x, v = device.array(start), device.array(np.zeros_like(start))
-    kernel = Kernel(device, OPENCL_C if device.takes_opencl_c else CUDA_OR_HIP, "advance")
-    rounds_seen: list[int] = []
+    x, v = device.array(start), device.zeros(SPRINGS, np.float32)
+    program = device.build(OPENCL_C if device.language == "opencl" else CUDA_OR_HIP)
+    energies: list[float] = []
 
-    buffer = CommandBuffer(device)
-    steps = [buffer.launch(kernel, [SPRINGS], x, v, np.float32(0)) for _ in range(STEPS)]
-    buffer.host(lambda: rounds_seen.append(len(rounds_seen)))
-    buffer.finalize()
+    buffer = device.command_buffer()
+    with buffer.record():
+        steps = [program.advance(SPRINGS, x, v, 0.0) for _ in range(STEPS)]
+        buffer.host(lambda: energies.append(float(np.square(np.asarray(v)).sum()) / 2))
 
     # No round waits for the one before: an update leaves earlier submissions as they were.
     stiffnesses = np.arange(1, ROUNDS + 1, dtype=np.float32)
     for stiffness in stiffnesses:
-        buffer.update({step: {STIFFNESS: stiffness} for step in steps})
+        for step in steps:
+            step["stiffness"] = stiffness
         buffer.submit()
-    device.finish()
 
     host_x, host_v = start.copy(), np.zeros_like(start)
     for stiffness in np.repeat(stiffnesses, STEPS):
         host_v -= 0.01 * stiffness * host_x
         host_x += 0.01 * host_v
-    distance = float(np.abs(x - host_x).max())
-    print(f"{len(rounds_seen)} rounds of {STEPS} steps end {distance:.1e} from NumPy's answer")
-    return distance < 1e-4 and len(rounds_seen) == ROUNDS
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--include", type=Path, default=ROOT / "include")
-    parser.add_argument("--library", type=Path, default=ROOT / "build/lib/libur_loader.so.0")
-    args = parser.parse_args()
-    try:
-        with Device(args.include, args.library) as device:
-            return 0 if simulate(device) else 1
-    except (Error, OSError) as error:
-        sys.exit(f"springs: {error}")
+    distance = float(np.abs(np.asarray(x) - host_x).max())
+    print(f"{len(energies)} rounds of {STEPS} steps end {distance:.1e} from NumPy's answer")
+    return distance < 1e-4 and len(energies) == ROUNDS
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(0 if simulate(reprise.device(*sys.argv[1:2])) else 1)
+    except reprise.Error as error:
+        sys.exit(f"springs: {error}")

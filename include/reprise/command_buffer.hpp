@@ -130,8 +130,6 @@ public:
 
   /// Ends the recording. Updates and submissions may follow.
   void finalize() { check(urCommandBufferFinalizeExp(get())); }
-  /// Makes all the changes or none, and leaves the batch empty.
-  void update(Updates& batch) { check(batch.apply(get())); }
   /// Returns when the next submission will run the compiler's best plan.
   void optimize() { check(urxCommandBufferOptimize(get())); }
   /// For people: what the compiler has joined, and why not the rest.

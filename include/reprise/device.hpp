@@ -26,8 +26,8 @@ inline std::vector<urx_library_report_t> libraries() {
 /// Without capitals and white space.
 inline std::string folded(std::string_view text) {
   std::string result;
-  for (const unsigned char letter : text)
-    if (!std::isspace(letter))
+  for (const char each : text)
+    if (const auto letter = static_cast<unsigned char>(each); !std::isspace(letter))
       result += static_cast<char>(std::tolower(letter));
   return result;
 }

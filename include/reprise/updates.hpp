@@ -4,7 +4,6 @@
 
 #include "launch.hpp"
 
-#include <cstring>
 #include <tuple>
 
 namespace reprise {
@@ -60,6 +59,7 @@ public:
       : buffer_(buffer), command_(command) {}
 
   operator ur_exp_command_buffer_command_handle_t() const noexcept { return command_; }
+  [[nodiscard]] ur_exp_command_buffer_handle_t buffer() const noexcept { return buffer_; }
 
   /// One that is off keeps its place, and still takes updates.
   void enable(bool is_on) const {
@@ -156,7 +156,7 @@ public:
   }
 };
 
-/// Changes to launches that `CommandBuffer::update` makes together, or not at all. It copies the
+/// Changes to launches of one buffer, which are made together. It copies the
 /// values, and keeps its memory from one batch to the next.
 class Updates {
 public:
@@ -184,25 +184,8 @@ public:
     entry_for(launch).hNewKernel = kernel;
   }
 
-private:
-  friend class CommandBuffer;
-
-  struct Change {
-    size_t launch;
-    uint32_t index;
-    Argument argument;
-    /// Where a value lies in `bytes_`.
-    size_t start;
-  };
-
-  detail::LaunchUpdate& entry_for(const Command& launch) {
-    if (launches_.empty() || launches_.back().hCommand != launch)
-      launches_.push_back(detail::update_of(launch));
-    return launches_.back();
-  }
-
-  /// The batch is empty afterwards, even if it was refused.
-  ur_result_t apply(ur_exp_command_buffer_handle_t buffer) {
+  /// Makes all the changes or none. Either way the batch is empty afterwards.
+  void apply(ur_exp_command_buffer_handle_t buffer) {
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
     const auto finish = [&](Updates*) {
       clear(launches_, changes_, ranges_, bytes_, values_, pointers_, buffers_);
@@ -230,10 +213,24 @@ private:
     }
     for (auto& [launch, range] : ranges_)
       detail::point_at(range, launches_[launch]);
-    return launches_.empty()
-               ? UR_RESULT_SUCCESS
-               : urCommandBufferUpdateKernelLaunchExp(
-                     buffer, static_cast<uint32_t>(launches_.size()), launches_.data());
+    if (!launches_.empty())
+      check(urCommandBufferUpdateKernelLaunchExp(buffer, static_cast<uint32_t>(launches_.size()),
+                                                 launches_.data()));
+  }
+
+private:
+  struct Change {
+    size_t launch;
+    uint32_t index;
+    Argument argument;
+    /// Where a value lies in `bytes_`.
+    size_t start;
+  };
+
+  detail::LaunchUpdate& entry_for(const Command& launch) {
+    if (launches_.empty() || launches_.back().hCommand != launch)
+      launches_.push_back(detail::update_of(launch));
+    return launches_.back();
   }
 
   std::vector<detail::LaunchUpdate> launches_;

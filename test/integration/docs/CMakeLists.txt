@@ -8,10 +8,11 @@ add_custom_command(
   VERBATIM)
 add_custom_target(docs_code DEPENDS README_1.inc)
 
-foreach(program getting_started fragments)
-  add_executable(docs_${program} ${program}.c)
+foreach(source getting_started.c fragments.c header.cpp)
+  cmake_path(GET source STEM program)
+  add_executable(docs_${program} ${source})
   # Ninja must know that the blocks change, or it would need a second run to see it.
-  set_source_files_properties(${program}.c PROPERTIES
+  set_source_files_properties(${source} PROPERTIES
                               OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/README_1.inc")
   target_include_directories(docs_${program} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(docs_${program} PRIVATE Reprise::Reprise)
@@ -22,6 +23,8 @@ foreach(program getting_started fragments)
                          ENVIRONMENT "${REPRISE_TEST_ENV_${driver}}" TIMEOUT 120)
   endforeach()
 endforeach()
+
+target_link_libraries(docs_header PRIVATE reprise_own_runtime)
 
 set(answer "1 \\+ 2 \\+ \\.\\.\\. \\+ 100 = 5050")
 foreach(driver IN LISTS REPRISE_TEST_DRIVERS)

@@ -1,4 +1,4 @@
-"""Writes each block of C in the manual to FOLDER/<page>_<n>.inc."""
+"""Writes each block of C or C++ in the manual to FOLDER/<page>_<n>.inc."""
 
 import re
 import sys
@@ -11,7 +11,8 @@ def blocks():
     """Gives each block's name, and its text with a #line that leads back to the page."""
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         text = page.read_text()
-        for number, block in enumerate(re.finditer(r"^```c\n(.*?)^```$", text, re.M | re.S), 1):
+        found = re.finditer(r"^```c(?:pp)?\n(.*?)^```$", text, re.M | re.S)
+        for number, block in enumerate(found, 1):
             line = text.count("\n", 0, block.start(1)) + 1
             yield f"{page.stem}_{number}.inc", f'#line {line} "{page}"\n{block[1]}'
 

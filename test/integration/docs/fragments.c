@@ -33,15 +33,18 @@ static int value_of(const void* sum) {
   return value;
 }
 
-static void readme_sums_its_steps(void* sum) {
+/// Each submission adds 999.
+static void record_addition(void* sum) {
   ur_kernel_handle_t kernel = build_kernel(context, device);
-  const int zero = 0;
+  const int amount = 999;
   check(urKernelSetArgPointer(kernel, 0, NULL, sum));
-  check(urKernelSetArgValue(kernel, 1, sizeof zero, NULL, &zero));
+  check(urKernelSetArgValue(kernel, 1, sizeof amount, NULL, &amount));
   const size_t offset = 0, size = 1;
-  ur_exp_command_buffer_command_handle_t command;
-#include "README_1.inc"
-  expect(value_of(sum) == 999 * 1000 / 2, "the README's loop adds each step once");
+  const ur_exp_command_buffer_desc_t desc = {.isUpdatable = true, .isInOrder = true};
+  check(urCommandBufferCreateExp(context, device, &desc, &buffer));
+  check(urCommandBufferAppendKernelLaunchExp(buffer, kernel, 1, &offset, &size, NULL, 0, NULL, 0,
+                                             NULL, 0, NULL, NULL, NULL, NULL));
+  check(urCommandBufferFinalizeExp(buffer));
   check(urKernelRelease(kernel));
 }
 
@@ -71,7 +74,7 @@ int main(void) {
   check(urContextCreate(1, &device, NULL, &context));
   check(urQueueCreate(context, device, NULL, &queue));
   void *even = new_sum(), *odd = new_sum();
-  readme_sums_its_steps(even);
+  record_addition(even);
   a_launch_brings_its_arguments();
   rebinding_swaps(even, odd);
   printing_names_a_result(UR_RESULT_ERROR_INVALID_SIZE);

@@ -41,9 +41,13 @@ class Manual(unittest.TestCase):
         self.assertEqual([page for page in PAGES[1:] if page not in listed], [])
 
     def test_each_block_of_c_is_compiled(self):
-        programs = "".join(file.read_text() for file in ROOT.glob("test/integration/docs/*.c"))
+        programs = "".join(file.read_text() for file in ROOT.glob("test/integration/docs/*.c*"))
         included = set(re.findall(r'#include "(.+\.inc)"', programs))
         self.assertEqual({name for name, _ in blocks()}, included)
+
+    def test_the_readmes_cpp_has_at_most_15_lines(self):
+        # The block has a #line before it.
+        self.assertLessEqual(len(dict(blocks())["README_1.inc"].splitlines()) - 1, 15)
 
     def test_the_table_of_settings_matches_the_sources(self):
         sources = "".join(file.read_text() for file in ROOT.glob("source/**/*.[ch]pp"))

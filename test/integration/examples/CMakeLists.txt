@@ -53,21 +53,8 @@ if(pocl3 IN_LIST drivers)
   add_example_test(pocl3 decode.options_and_refusals ${decode_test} Options Refusals FrontEnd)
 endif()
 
-# NumPy and Open MPI's plug-ins load the system's C++ library.
+# Open MPI's plug-ins load the system's C++ library.
 set(REPRISE_TEST_ENV_intel ${REPRISE_TEST_ENV_intel_cxx})
-
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  message(STATUS "The Python example is left out: Python cannot open a sanitized loader")
-else()
-  foreach(driver IN LISTS drivers)
-    add_example_test(${driver} python "${python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/python_test.py"
-                     $<TARGET_FILE:ur_loader>)
-  endforeach()
-  if(pocl3 IN_LIST drivers)
-    add_example_test(pocl3 python.springs "${python}" -B
-                     "${PROJECT_SOURCE_DIR}/examples/python/springs.py" --library $<TARGET_FILE:ur_loader>)
-  endif()
-endif()
 
 if(TARGET stencil)
   # Open MPI leaks in plug-ins that it has unloaded by the end, so no suppression can name them.

@@ -75,6 +75,16 @@ class InstalledPrefix(ClientTest):
         (self.folder / "libur_loader.so.0").write_text("another loader")
         self.assert_replays(client, prefix / "lib/reprise/lib", LD_LIBRARY_PATH=str(self.folder))
 
+    def test_all_that_the_installed_pages_link_to_is_installed(self):
+        pages = list(self.install_and_move("moved").glob("share/doc/reprise/**/*.md"))
+        links = [
+            page.parent / target
+            for page in pages
+            for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text())
+        ]
+        self.assertGreater(len(links), len(pages))
+        self.assertEqual([link for link in links if not link.exists()], [])
+
     def test_installing_leaves_a_stock_runtime_alone(self):
         prefix = self.folder / "shared"
         for name in STOCK_FILES:

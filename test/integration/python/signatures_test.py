@@ -1,0 +1,44 @@
+"""Reading parameters from source. A wrong type would pass a wrong value, so doubt leaves none."""
+
+import unittest
+
+from reprise._signatures import Source
+
+
+def read(text, options=""):
+    parameters = Source(text, options).parameters_of("k")
+    return parameters and [(each.name, each.dtype, each.is_pointer) for each in parameters]
+
+
+class Signatures(unittest.TestCase):
+    def test_qualifiers_attributes_and_comments_do_not_matter(self):
+        text = """// void k(double old)
+        extern "C" __global__ void __launch_bounds__(256, (2)) k(
+            const float *__restrict__ in /* x, y */, unsigned long long n, int table[]) {}"""
+        self.assertEqual(
+            read(text), [("in", "f4", True), ("n", "u8", False), ("table", "i4", True)]
+        )
+
+    def test_macros_typedefs_and_options_give_types(self):
+        text = "#define A B\ntypedef A* P; using C = short; kernel void k(P p, C c) {}"
+        self.assertEqual(read(text, "-O2 -D B=double"), [("p", "f8", True), ("c", "i2", False)])
+
+    def test_a_type_with_two_meanings_is_open(self):
+        text = "#if X\ntypedef float T;\n#else\ntypedef double T;\n#endif\nvoid k(T t, T* p) {}"
+        self.assertEqual(read(text), [("t", None, False), ("p", None, True)])
+        self.assertEqual(read("#define T T T\nvoid k(T t) {}"), [("t", None, False)])
+
+    def test_a_list_that_the_preprocessor_shapes_is_unknown(self):
+        for text in [
+            "void k(ARGUMENTS) {}",
+            "#define MORE int a, int\nvoid k(MORE b) {}",
+            "void k(int a\n#if X\n, int b\n#endif\n) {}",
+            "#if X\nvoid k(int a) {}\n#else\nvoid k(float a) {}\n#endif",
+            "#if X\nvoid k(int a) {}\n#else\nvoid k(TYPE(a)) {}\n#endif",
+        ]:
+            self.assertIsNone(read(text), text)
+
+    def test_only_a_pointer_to_const_takes_a_read_only_array(self):
+        text = "void k(const int* a, int* const b, __constant int* c) {}"
+        parameters = Source(text, "").parameters_of("k")
+        self.assertEqual([each.is_const for each in parameters], [True, False, True])
