@@ -90,7 +90,7 @@ def on_reprise(device: reprise.Device, code: str | bytes) -> dict[str, Case]:
 
 
 def compiled(build: Path) -> dict[str, Case]:
-    loops = ctypes.CDLL(build / "lib/libbench_bindings.so")
+    loops = ctypes.CDLL(str(build / "lib/libbench_bindings.so"))
     loops.start(SOURCE.encode(), ctypes.c_size_t(SIZE))
 
     def case(loop: Callable[[int], object]) -> Case:
