@@ -1,1 +1,1 @@
-"""The API generator. docs/api.md describes the spec that it reads."""
+"""The API generator. reader.py describes the spec that it reads."""

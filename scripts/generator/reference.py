@@ -1,12 +1,13 @@
-"""Writes the API reference, docs/reference: an index, and a page for each area."""
+"""Writes the API reference, docs/reference: an index, each area, and the conformance rules."""
 
 import re
 
+from . import rules
 from .checks import result_codes
 from .headers import API_INTRO, describe, documented, prototype
 from .spec import Area, Enum, Function, Member, Record, Spec
 
-NOTICE = "<!-- Generated from scripts/spec by scripts/generate.py. Do not edit. -->\n"
+NOTICE = "<!-- Generated from {} by scripts/generate.py. Do not edit. -->\n"
 NAME = re.compile(r"\b(?:urx?[A-Z]\w+|urx?_\w+_t|URX?_\w+|p{1,2}h?[A-Z]\w+|h[A-Z]\w+)\b")
 
 
@@ -104,12 +105,37 @@ class Pages:
             for area in self.spec.areas
         ]
         support = "[Support](../support.md) tells which adapter has which function.\n"
+        rule_list = "The [conformance rules](conformance-rules.md) say what an adapter must do.\n"
         intro = self.paragraphs(API_INTRO)
-        return ["# API reference\n", *intro, support, table(["Area", "Functions"], rows)]
+        return ["# API reference\n", *intro, support, rule_list, table(["Area", "Functions"], rows)]
+
+
+def rules_page() -> list[str]:
+    blocks = [
+        "# Conformance rules\n",
+        "[The conformance suite](../conformance.md) checks these rules. A number keeps its meaning "
+        "from release to release. A rule about an optional feature holds wherever the support "
+        "query says yes.\n",
+    ]
+    for section in rules.sections():
+        blocks += [text + "\n" for text in (section.heading, section.intro) if text]
+        blocks.append(table(["Rule", "Statement"], [[*row] for row in section.rules.items()]))
+    return [
+        *blocks,
+        "## Faults that the rules guard against\n",
+        "Each kind has been reported against other runtimes. Those with no rule need a driver that "
+        "misbehaves on request, or a vendor's library, so other tests cover them.\n",
+        table(["Fault", "Checked by"], [[*row] for row in rules.faults().items()]),
+    ]
+
+
+def render(source: str, blocks: list[str]) -> str:
+    return "\n".join(filter(None, [NOTICE.format(source), *blocks]))
 
 
 def generate(spec: Spec) -> dict[str, str]:
     pages = Pages(spec)
     files = {file_name(area): pages.page(area) for area in spec.areas}
     files["README.md"] = pages.index()
-    return {name: "\n".join(filter(None, [NOTICE, *blocks])) for name, blocks in files.items()}
+    texts = {name: render("scripts/spec", blocks) for name, blocks in files.items()}
+    return texts | {"conformance-rules.md": render("test/conformance/rules.toml", rules_page())}

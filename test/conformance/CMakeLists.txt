@@ -61,7 +61,7 @@ add_custom_command(
              "${generated}/wrappers.txt" "${generated}/lacking.inc"
   COMMAND Python3::Interpreter -B "${suite_tool}" generate "${generated}"
   COMMAND "${CMAKE_COMMAND}" -E touch "${generated}/stamp"
-  DEPENDS ${generator_inputs} ${test_sources} "${PROJECT_SOURCE_DIR}/docs/conformance-rules.md"
+  DEPENDS ${generator_inputs} ${test_sources} rules.toml
   COMMENT "Generating the conformance suite's tables"
   VERBATIM)
 add_custom_target(conformance_generated DEPENDS "${generated}/stamp")

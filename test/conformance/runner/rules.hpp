@@ -1,4 +1,4 @@
-// The rules of docs/conformance-rules.md, and the tests' claims to them. Both tables are generated.
+// The rules of rules.toml, and the tests' claims to them. Both tables are generated.
 #pragma once
 
 #include <span>

@@ -1,13 +1,13 @@
-"""Reads the rules from the manual, and from the line above each test the rule that it checks."""
+"""Matches the rules with the tests, each of which names its rule on the line above it."""
 
 import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.rules import FILE, sections
+
 SUITE = Path(__file__).resolve().parents[1]
-PAGE = SUITE.parents[1] / "docs/conformance-rules.md"
-RULE = re.compile(r"^\| *([URX]\d+) *\| *(.+?) *\| *$", re.MULTILINE)
 TEST = re.compile(r"^((?://.*\n)*)(TEST(?:_[PF])?)\(\s*(\w+),\s*(\w+)\)", re.MULTILINE)
 CLAIM = re.compile(r"^// *rule +(\w+)", re.MULTILINE | re.IGNORECASE)
 
@@ -21,7 +21,7 @@ class Test:
 
 
 def rules() -> list[tuple[str, str]]:
-    return RULE.findall(PAGE.read_text())
+    return [rule for section in sections() for rule in section.rules.items()]
 
 
 def tests() -> list[Test]:
@@ -58,11 +58,11 @@ def check() -> tuple[str, list[str]]:
         if test.rule not in numbers:
             problems.append(
                 f"{test.place}: {test.name} needs a line above it such as '// Rule U12', "
-                f"with a number from {PAGE.name}"
+                f"with a number from {FILE.name}"
             )
     for number in dict.fromkeys(numbers):
         if numbers.count(number) > 1:
-            problems.append(f"{PAGE}: two rules have the number {number}")
+            problems.append(f"{FILE}: two rules have the number {number}")
         if all(test.rule != number for test in found):
-            problems.append(f"{PAGE}: no test checks {number}")
+            problems.append(f"{FILE}: no test checks {number}")
     return f"{len(found)} tests, {len(numbers)} rules", problems
