@@ -1,4 +1,69 @@
-"""Reads the TOML spec."""
+"""Reads the TOML spec in scripts/spec, which is the only source of the API.
+
+After a change to the spec, regenerate the committed files:
+
+    scripts/generate.py headers include
+    scripts/generate.py reference docs/reference
+    scripts/support-table
+
+The build generates the rest into build/api/generated. To implement a function, define
+reprise::api::urName in the core. That replaces a weak default, which refuses the call.
+
+Files
+-----
+index.toml       The releases, the order of the areas, the slots of each table, and the functions
+                 that the loader answers itself. A new function goes at the end of `extension`.
+parameters.toml  Groups of parameters with their checks, and descriptions of recurring names.
+any other        One area: its `macros`, `aliases` and `handles`, then `enum`, `flags`, `union`,
+                 `struct`, `callback` and `function` tables.
+
+Tables
+------
+A function's `id` is its value in ur_function_t; extensions have none. Each line of these keys is:
+
+params, fields   TYPE NAME {TAGS} -- description, or @group. The tags are out, inout, optional,
+                 count=NAME, borrowed for a handle that brings no reference, cleared for an output
+                 that is set to null before any check, and when=ENUMERATOR for a union's member.
+values           NAME = VALUE {type of the answer} -- description. Under `flags`, the value is a
+                 bit's position.
+checks           CODE if CONDITION -- sentence. The condition is C++, and so is anything in braces
+                 in the sentence.
+validation       As checks, but made only by the parameter validation layer. Unknown bits in a
+                 parameter with the tag lenient are left to that layer too.
+errors           Further result codes, for the header's list.
+
+Printing and the layers need no code for a new function, because they go by these conventions:
+
+- An out handle gives the caller a reference, unless it is borrowed, lies in a struct or an answer,
+  or is of a type that nothing releases.
+- With Retain, Release, Destroy or IPCClose in its name, a function changes the count of the handle
+  that is its last parameter.
+- One with hQueue first and a phEvent is a submission.
+- Names such as hBuffer, offset and size make a range. source/loader/layers/bounds.cpp lists them.
+
+Releases
+--------
+- A function or type that is new or gone has the key since = "2026.2", or before = "2026.2".
+- A value, handle or slot has [since 2026.2] or [before 2026.2] after it. A slot with neither
+  follows its function.
+- A value or slot that has moved stands twice, the newest last, each with its releases. A moved
+  value must be one that is passed as a parameter.
+- A function with new parameters gets a 2 after its name, and replaces = "urName". Its `from_older`
+  gives its arguments for a call in the older form, and the core implements the newer form alone.
+
+To add a release:
+
+1. Run scripts/abi-changes PREFIX. If it lists nothing, add the version to its ABI in index.toml,
+   and go to step 4.
+2. Add a line under [releases] there, and mark what was listed, until nothing is.
+3. Regenerate the committed files.
+4. Run scripts/test-releases VERSION, and give a new ABI its version in scripts/test and
+   test/integration/abi/CMakeLists.txt.
+
+test/integration/abi holds the spec to each release. It compiles one probe against the headers from
+`scripts/generate.py headers --release NAME FOLDER` and one against DPC++'s own, and compares every
+value, layout, signature and slot. It then calls every slot of the built libraries.
+"""
 
 import re
 import tomllib

@@ -104,7 +104,7 @@ class Pages:
             ]
             for area in self.spec.areas
         ]
-        support = "[Support](../support.md) tells which adapter has which function.\n"
+        support = "The [table of functions](support.md) tells which adapter has which.\n"
         rule_list = "The [conformance rules](conformance-rules.md) say what an adapter must do.\n"
         intro = self.paragraphs(API_INTRO)
         return ["# API reference\n", *intro, support, rule_list, table(["Area", "Functions"], rows)]
