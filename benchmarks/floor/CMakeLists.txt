@@ -33,6 +33,8 @@ endfunction()
 
 add_floor(opencl OpenCL::OpenCL)
 target_compile_definitions(ur-floor-opencl PRIVATE CL_TARGET_OPENCL_VERSION=300)
+# For the rule that chooses how a batch runs, which both sides must share.
+target_include_directories(ur-floor-opencl PRIVATE "${PROJECT_SOURCE_DIR}/source/adapters/opencl/queue")
 if(TARGET ur_adapter_cuda)
   add_floor(cuda CUDA::cuda_driver CUDA::nvrtc)
 endif()
