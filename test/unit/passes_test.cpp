@@ -72,6 +72,26 @@ TEST_P(RandomDag, AGraphWithOneOrderReducesToAChain) {
   EXPECT_EQ(lists_of(reduce_edges(dag_of(lists))), chain);
 }
 
+TEST_P(RandomDag, AStageStartsExactlyWhereAllThatFollowsWaitsForAllBefore) {
+  // Short and dense, or few would have a stage.
+  for (int round = 0; round < 40; ++round) {
+    Lists lists(1 + random() % 12);
+    for (Vertex vertex = 0; vertex < lists.size(); ++vertex)
+      for (Vertex parent = 0; parent < vertex; ++parent)
+        if (random() % 3 != 0)
+          lists[vertex].push_back(parent);
+    const std::vector<Set> ancestors = ancestors_in(dag_of(lists));
+    std::vector<bool> expected(lists.size());
+    Set before;
+    for (Vertex cut = 1; cut < lists.size(); ++cut) {
+      before.set(cut - 1);
+      expected[cut] = std::all_of(ancestors.begin() + cut, ancestors.end(),
+                                  [&](const Set& each) { return (each & before) == before; });
+    }
+    EXPECT_EQ(find_stages(dag_of(lists)), expected);
+  }
+}
+
 TEST_P(RandomDag, SplicingKeepsAllWorkAndExactlyItsOrder) {
   std::vector<bool> idle;
   for (Vertex vertex = 0; vertex < dag.size(); ++vertex)

@@ -58,6 +58,10 @@ Spliced splice_idle(const Dag& dag, const std::vector<bool>& idle);
 /// ascending from 0. The result may have duplicate edges.
 Dag merge_runs(const Dag& dag, std::span<const Vertex> starts);
 
+/// For each vertex, whether it starts a stage: it and all later vertices follow all earlier ones,
+/// of which there are some. `dag` has no duplicate edges.
+std::vector<bool> find_stages(const Dag& dag);
+
 /// Proves in constant time that one vertex precedes another, for the shapes that programs usually
 /// have. It never claims too much.
 class QuickOrder {

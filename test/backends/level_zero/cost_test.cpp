@@ -176,14 +176,48 @@ TEST_P(Cost, AChainIsAnInOrderListWithNoEvents) {
   }
 }
 
-TEST_P(Cost, ADiamondHasOneWaitForEachEdgeAndResetsItsEvents) {
+TEST_P(Cost, LayersHaveABarrierForEachStageAndNoEvents) {
+  constexpr uint32_t stages = 4, branches = 3;
+  std::vector<const Memory*> cells;
+  for (uint32_t branch = 0; branch < 2 * branches; ++branch)
+    cells.push_back(&usm());
+  Recording layers(site);
+  Links before;
+  for (uint32_t stage = 0; stage < stages; ++stage) {
+    Links added;
+    // Each reads what its neighbour wrote in the stage before.
+    for (uint32_t branch = 0; branch < branches; ++branch)
+      added.after.push_back(layers.add(
+          affine(*cells[stage % 2 * branches + branch],
+                 *cells[(stage + 1) % 2 * branches + (branch + 1) % branches], 10, stage + 1),
+          before));
+    before = added;
+  }
+  // The last one ends the list.
+  EXPECT_EQ(calls_in([&] { layers.finalize(); }, "zeCommandListAppendBarrier"), stages);
+  EXPECT_EQ(reprise_sim_call_count("zeCommandListAppendEventReset"), 0);
+  EXPECT_EQ(reprise_sim_last_graph().edges, 0);
+  layers.run(queue);
+  for (uint32_t branch = 0; branch < branches; ++branch)
+    EXPECT_EQ(cells[branches + branch]->read(), row(1234));
+}
+
+TEST_P(Cost, AnEdgeWithinAStageIsAnEventThatEachRunResets) {
+  const Memory& side = usm();
   Recording diamond(site);
   const Node top = diamond.add(push_digit(out, 1));
-  const Node left = diamond.add(push_digit(usm(), 1), {.after = {top}});
-  const Node right = diamond.add(push_digit(usm(), 1), {.after = {top}});
-  diamond.add(push_digit(out, 2), {.after = {left, right}});
-  EXPECT_EQ(calls_in([&] { diamond.finalize(); }, "zeCommandListAppendEventReset"), 3);
-  EXPECT_EQ(reprise_sim_last_graph().edges, 4);
+  const Node right = diamond.add(push_digit(side, 7), {.after = {top}});
+  const Node upper = diamond.add(push_digit(out, 2), {.after = {top}});
+  const Node lower = diamond.add(push_digit(out, 3), {.after = {upper}});
+  diamond.add(push_digit(out, 4), {.after = {lower, right}});
+  // A barrier before `lower` would make it wait for `right`.
+  EXPECT_EQ(calls_in([&] { diamond.finalize(); }, "zeCommandListAppendBarrier"), 3);
+  EXPECT_EQ(reprise_sim_call_count("zeCommandListAppendEventReset"), 1);
+  EXPECT_EQ(reprise_sim_last_graph().edges, 1);
+  diamond.run(queue);
+  diamond.run(queue);
+  EXPECT_EQ(out.read(), row(12341234));
+  EXPECT_EQ(side.read(), row(77));
 }
 
 TEST_P(Cost, AWideFillTakesLogarithmicallyManyAppends) {

@@ -63,9 +63,12 @@ private:
     std::vector<std::byte> pattern;
     /// All that the launch may run; empty if that is one kernel.
     std::vector<ze_kernel_handle_t> kernels;
-    /// What its successors wait for, unless the graph is a chain. Submissions never overlap, so
-    /// the lists share these events.
+    /// What its successors in the same stage wait for. Submissions never overlap, so the lists
+    /// share these events.
     ze_event_handle_t signal = nullptr;
+    /// The first step of its stage. A barrier precedes each stage but the first, unless the graph
+    /// is a chain.
+    Slot stage = 0;
   };
 
   struct List {
@@ -175,10 +178,15 @@ void ZeGraph::seal() {
     ZE_CALL(zeCommandListClose, lists_[0].id);
     lists_[0].stale = false;
   }
-  for (Slot slot = 0; !in_order_ && slot < steps_.size(); ++slot)
+  if (in_order_)
+    return;
+  const std::vector<bool> starts_stage = find_stages(dag_);
+  for (Slot slot = 1; slot < steps_.size(); ++slot) {
+    const Slot stage = steps_[slot].stage = starts_stage[slot] ? slot : steps_[slot - 1].stage;
     for (const Slot parent : dag_[slot])
-      if (!steps_[parent].signal)
+      if (parent >= stage && !steps_[parent].signal)
         steps_[parent].signal = context_->driver().take_event(EventKind::edge);
+  }
 }
 
 void ZeGraph::instantiate() {
@@ -203,9 +211,12 @@ ZeGraph::List ZeGraph::make_list() const {
 void ZeGraph::append(List& list, Slot slot) {
   Step& step = steps_[slot];
   boost::container::small_vector<ze_event_handle_t, 16> waits;
-  if (!in_order_)
+  if (slot != 0 && step.stage == slot)
+    ZE_CALL(zeCommandListAppendBarrier, list.id, nullptr, 0, nullptr);
+  else if (!in_order_)
     for (const Slot parent : dag_[slot])
-      waits.push_back(steps_[parent].signal);
+      if (parent >= step.stage)
+        waits.push_back(steps_[parent].signal);
   const auto count = static_cast<uint32_t>(waits.size());
   const Order order{step.signal, count, count ? waits.data() : nullptr};
   const Encoder encoder(list.id, device_, device_index_, in_order_);
