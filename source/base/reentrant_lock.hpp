@@ -10,27 +10,53 @@ namespace reprise {
 /// one inlined atomic operation each way.
 class ReentrantLock {
 public:
+  /// The standard's locks take it too, as a recursive mutex.
   class Mutex {
   public:
+    void lock() noexcept {
+      if (!try_take() && !wait_for(*this)) [[unlikely]]
+        ++depth_;
+    }
+    bool try_lock() noexcept {
+      if (!is_mine())
+        return try_take();
+      ++depth_;
+      return true;
+    }
+    void unlock() noexcept {
+      if (depth_ == 0) [[likely]]
+        return release();
+      --depth_;
+    }
     [[nodiscard]] bool is_mine() const {
       return (owner_.load(std::memory_order_relaxed) & ~contended) == self();
     }
 
   private:
     friend class ReentrantLock;
+
+    bool try_take() noexcept {
+      uintptr_t owner = 0;
+      return owner_.compare_exchange_strong(owner, self(), std::memory_order_acquire);
+    }
+    void release() noexcept {
+      if (owner_.exchange(0) & contended) [[unlikely]]
+        wake(*this);
+    }
+
     std::atomic<uintptr_t> owner_{0};
+    /// How many of the owner's calls of lock() were nested.
+    uint32_t depth_ = 0;
   };
 
   explicit ReentrantLock(Mutex& mutex) noexcept : mutex_(&mutex) {
-    uintptr_t owner = 0;
-    if (!mutex.owner_.compare_exchange_strong(owner, self(), std::memory_order_acquire) &&
-        !wait_for(mutex)) [[unlikely]]
+    if (!mutex.try_take() && !wait_for(mutex)) [[unlikely]]
       mutex_ = nullptr;
   }
   ReentrantLock(const ReentrantLock&) = delete;
   ~ReentrantLock() {
-    if (mutex_ && (mutex_->owner_.exchange(0) & contended)) [[unlikely]]
-      wake(*mutex_);
+    if (mutex_)
+      mutex_->release();
   }
 
   [[nodiscard]] bool is_nested() const { return !mutex_; }

@@ -18,15 +18,17 @@ constexpr ArgumentMask argument_bit(uint32_t index) {
 
 /// Calls `visit` with each index below `count` that is in `mask`, in rising order.
 template <class Visit>
-void for_each_argument(ArgumentMask mask, uint32_t count, Visit visit) {
-  for (uint32_t index = std::countr_zero(mask); mask && index < count;) {
+[[gnu::always_inline]] inline void for_each_argument(ArgumentMask mask, uint32_t count,
+                                                     Visit visit) {
+  // A signed shift repeats the last bit.
+  auto rest = static_cast<int32_t>(mask);
+  for (uint32_t index = 0; rest != 0; ++index, rest >>= 1) {
+    const int skipped = std::countr_zero(static_cast<ArgumentMask>(rest));
+    rest >>= skipped;
+    index += skipped;
+    if (index >= count)
+      return;
     visit(index);
-    if (index >= last_argument_bit) {
-      ++index;
-    } else {
-      mask &= mask - 1;
-      index = std::countr_zero(mask);
-    }
   }
 }
 

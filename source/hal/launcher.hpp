@@ -55,9 +55,9 @@ public:
   [[nodiscard]] uint32_t argument_count() const { return arguments_.size(); }
 
   /// Reads exactly `dimensions` values from each array. `offset` and `local` may be null.
-  void set_range(uint32_t dimensions, const size_t* offset, const size_t* global,
-                 const size_t* local) {
-    if (!has_range(dimensions, offset, global, local))
+  [[gnu::always_inline]] void set_range(uint32_t dimensions, const size_t* offset,
+                                        const size_t* global, const size_t* local) {
+    if (!has_range(dimensions, offset, global, local)) [[unlikely]]
       change_range(dimensions, offset, global, local);
   }
 
@@ -69,6 +69,31 @@ public:
     else if (found == Arguments::Refreshed::other_form)
       give_anew(index, argument);
   }
+  /// As give(), for the pointers and numbers that a list begins with, while they have the form of
+  /// the last launch's. Gives how many those are. `read` gets an entry, its index, and what to call
+  /// with its Argument. The loop makes no call, and so stays in registers.
+  template <class Entry, class Read>
+  [[gnu::always_inline]] uint32_t give_words(std::span<const Entry> list, Read read) {
+    if (list.size() < words_.size())
+      return 0;
+    const Entry* entry = list.data();
+    uint32_t index = 0;
+    for (const Word& word : words_) {
+      const auto take = [&](const Argument& argument) __attribute__((always_inline)) {
+        if (argument.kind == Argument::Kind::pointer)
+          return word.value_size == 0 && set_word<uint64_t>(word, argument);
+        return argument.size == word.value_size &&
+               (argument.size == 4 ? set_word<uint32_t>(word, argument)
+                                   : argument.size == 8 && set_word<uint64_t>(word, argument));
+      };
+      if (!read(*entry++, index, take))
+        break;
+      ++index;
+    }
+    return index;
+  }
+  /// Readies give_words() for lists like the one just given.
+  void find_words();
   void give_local(uint32_t index, size_t size);
   void give_buffer(uint32_t index, Buffer* buffer, bool read_only);
 
@@ -126,6 +151,23 @@ protected:
 private:
   static constexpr uint32_t unchecked = UINT32_MAX;
 
+  /// Where `arguments_` keeps a pointer or a number.
+  struct Word {
+    void* place;
+    /// 4 or 8, or 0 for a pointer.
+    size_t value_size;
+    ArgumentMask bit;
+  };
+
+  template <class Bits>
+  [[gnu::always_inline]] bool set_word(const Word& word, const Argument& argument) {
+    if (std::memcmp(word.place, argument.data, sizeof(Bits)) != 0) {
+      std::memcpy(word.place, argument.data, sizeof(Bits));
+      changed_ |= word.bit;
+    }
+    return true;
+  }
+
   bool try_take() { return !is_taken_.exchange(true, std::memory_order_acquire); }
   void give_back() noexcept {
     if (needs_tidying_) [[unlikely]]
@@ -139,11 +181,12 @@ private:
     const Range& range = launch_.range;
     if (dimensions != range.dimensions || (local != nullptr) != range.has_local())
       return false;
-    for (uint32_t axis = 0; axis < dimensions; ++axis)
-      if (global[axis] != range.global[axis] || (offset ? offset[axis] : 0) != range.offset[axis] ||
-          (local && local[axis] != range.local[axis]))
-        return false;
-    return true;
+    const auto has_axis = [&](uint32_t axis) {
+      return global[axis] == range.global[axis] &&
+             (offset ? offset[axis] : 0) == range.offset[axis] &&
+             (!local || local[axis] == range.local[axis]);
+    };
+    return has_axis(0) && (dimensions == 1 || (has_axis(1) && (dimensions == 2 || has_axis(2))));
   }
   void change_range(uint32_t dimensions, const size_t* offset, const size_t* global,
                     const size_t* local);
@@ -158,6 +201,8 @@ private:
   const Context* context_;
   /// Between launches a buffer's slot is unset, so that a released buffer is freed.
   Arguments arguments_;
+  /// For its first arguments. Whatever may move their bytes empties it.
+  std::vector<Word> words_;
   LaunchOptions options_;
   Launch launch_;
 

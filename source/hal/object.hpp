@@ -41,7 +41,7 @@ namespace reprise {
 template <class Self, class Handle>
 class Object : public Handle, public RefCounted {
 public:
-  static Self& from(Handle* handle) noexcept { return *static_cast<Self*>(handle); }
+  static Self& from(Handle* handle) noexcept { return static_cast<Self&>(*handle); }
 
   /// Gives the application one more reference.
   Handle* retain() noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/function_ref.hpp"
+#include "base/light_mutex.hpp"
 #include "base/reentrant_lock.hpp"
 #include "hal/event.hpp"
 
@@ -74,10 +75,7 @@ public:
       if (!must_defer(sync) || lock.is_nested()) [[likely]]
         return now(sync);
     }
-    [&]() __attribute__((noinline, cold)) {
-      submit_late(sync, now, later);
-    }
-    ();
+    submit_erased(sync, now, later);
   }
   /// Gives the driver a checked command. Call it within submit_or_defer.
   void encode(const Command& command, const Sync& sync);
@@ -125,7 +123,12 @@ public:
   /// Where failures on the host go that no event answers for.
   std::shared_ptr<Outcome> outcome();
   /// Throws such a failure, once.
-  void report_failure();
+  void report_failure() {
+    if (has_lost_held_)
+      has_lost_held_ = false;
+    if (has_outcome_)
+      outcome_->report(true);
+  }
   /// The same, if the driver has refused commands that were held. Their calls had succeeded, so the
   /// application's next wait for any of the queue's work must not.
   void report_loss();
@@ -133,10 +136,14 @@ public:
   /// Null unless the application's commands are being captured. Ours are submitted all the same.
   /// A command is captured too if its `waits` name a command of a graph that is being captured.
   std::shared_ptr<Capture> capture(std::span<const ur_event_handle_t> waits = {}) {
-    if (capturing_.load(std::memory_order_relaxed) ||
-        (!waits.empty() && graph_capture_count.load(std::memory_order_relaxed) != 0)) [[unlikely]]
-      return find_capture(waits);
-    return nullptr;
+    return may_capture(!waits.empty()) ? find_capture(waits) : nullptr;
+  }
+  /// False if capture() would give null.
+  [[nodiscard]] bool may_capture(bool has_waits) const {
+    return __builtin_expect(
+        capturing_.load(std::memory_order_relaxed) ||
+            (has_waits && graph_capture_count.load(std::memory_order_relaxed) != 0),
+        false);
   }
   /// Null ends the capture. Refuses a second beginning or end.
   void set_capture(std::shared_ptr<Capture> capture);
@@ -199,6 +206,11 @@ private:
       must |= !event->is_with_driver();
     return must;
   }
+  /// It takes copies, so that the usual path need not keep the originals in memory.
+  template <class Now, class Later>
+  [[gnu::noinline, gnu::cold]] void submit_erased(const Sync& sync, Now now, Later later) {
+    submit_late(sync, now, later);
+  }
   /// `now` is empty for a host step.
   void submit_late(const Sync& sync, const std::function<void(const Sync&)>& now,
                    const std::function<Deferred()>& later, bool follows_backlog = false);
@@ -243,7 +255,7 @@ private:
   std::atomic<bool> is_timed_{false};
   std::atomic<bool> has_lost_held_{false};
 
-  std::mutex pool_mutex_;
+  LightMutex pool_mutex_;
   Event* pool_ = nullptr;
   std::mutex twin_mutex_;
   Ref<Queue> twin_;

@@ -74,7 +74,7 @@ public:
   [[nodiscard]] vendor::Context context() const { return context_; }
 
   /// For a call that would succeed on whichever device is current, such as an allocation.
-  void bind() const {
+  [[gnu::noinline]] void bind() const {
     DRIVER_CALL(make_current, context_);
     current_ = ordinal_;
   }
@@ -82,11 +82,11 @@ public:
   /// Makes no driver call of its own once warm. If the application has changed the current device
   /// since, the driver refuses the call, and it is made again.
   template <class Call>
-  vendor::Status call(Call call) const {
-    if (current_ != ordinal_)
+  [[gnu::always_inline]] vendor::Status call(Call call) const {
+    if (current_ != ordinal_) [[unlikely]]
       bind();
     const vendor::Status status = call();
-    if (!vendor::blames_current_device(status)) [[likely]]
+    if (__builtin_expect(status == vendor::success, true) || !vendor::blames_current_device(status))
       return status;
     bind();
     return call();

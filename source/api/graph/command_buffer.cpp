@@ -17,6 +17,18 @@ std::shared_ptr<BufferCapture> capture_of(ur_queue_handle_t queue) {
   return capture;
 }
 
+[[gnu::noinline]] void submit_in_order(Queue& queue, Handle handle, uint32_t count,
+                                       const ur_event_handle_t* events, ur_event_handle_t* event) {
+  const Ordering ordering{count, events, event};
+  if (const auto capture = queue.capture(ordering.wait_list()))
+    return capture->add_child(handle, UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP, ordering);
+  postpone_exit();
+  WaitList waits(queue.context(), events, count);
+  const Ref<Event> end = CommandBuffer::from(handle).submit(queue, waits, event != nullptr);
+  if (event)
+    *event = end->retain();
+}
+
 } // namespace
 
 void api::urCommandBufferCreateExp(ur_context_handle_t context, ur_device_handle_t device,
@@ -38,15 +50,9 @@ void api::urCommandBufferFinalizeExp(Handle handle) {
 
 void api::urEnqueueCommandBufferExp(ur_queue_handle_t queue, Handle handle, uint32_t count,
                                     const ur_event_handle_t* events, ur_event_handle_t* event) {
-  if (const auto capture = Queue::from(queue).capture({events, count}))
-    return capture->add_child(handle, UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP,
-                              {count, events, event});
-  postpone_exit();
-  WaitList waits(Queue::from(queue).context(), events, count);
-  const Ref<Event> end =
-      CommandBuffer::from(handle).submit(Queue::from(queue), waits, event != nullptr);
-  if (event)
-    *event = end->retain();
+  if (count != 0 || event || Queue::from(queue).may_capture(false))
+    return submit_in_order(Queue::from(queue), handle, count, events, event);
+  CommandBuffer::from(handle).submit(Queue::from(queue));
 }
 
 void api::urCommandBufferUpdateKernelLaunchExp(Handle handle, uint32_t count,

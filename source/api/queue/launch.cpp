@@ -12,6 +12,8 @@ namespace {
 
 using ListedArgument = ur_exp_kernel_arg_properties_t;
 
+constexpr Sync no_sync;
+
 LaunchOptions options_from(const ur_kernel_launch_ext_properties_t& properties,
                            const DeviceFacts& device, ur_result_t code) {
   LaunchOptions options{(properties.flags & UR_KERNEL_LAUNCH_FLAG_COOPERATIVE) != 0};
@@ -91,11 +93,10 @@ void give_sampler(Launcher& launcher, uint32_t index, ur_sampler_handle_t sample
     give(launcher, entry.index, entry);
 }
 
-/// True if the list plainly has every argument.
 template <class Entry>
-[[gnu::always_inline]] inline bool give_all(Launcher& launcher, std::span<const Entry> list) {
-  uint32_t position = 0;
-  for (const Entry& entry : list) {
+[[gnu::noinline]] bool give_rest(Launcher& launcher, std::span<const Entry> list,
+                                 uint32_t position) {
+  for (const Entry& entry : list.subspan(position)) {
     if constexpr (std::is_same_v<Entry, ListedArgument>)
       if (entry.index != position) [[unlikely]] {
         give_in_any_order(launcher, list.subspan(position));
@@ -103,7 +104,36 @@ template <class Entry>
       }
     give(launcher, position++, entry);
   }
+  launcher.find_words();
   return list.size() >= launcher.argument_count();
+}
+
+/// Passes a pointer or a value to `take`. Gives false for any other entry.
+struct ReadWord {
+  [[gnu::always_inline]] bool operator()(const ListedArgument& entry, uint32_t position,
+                                         const auto& take) const {
+    if (entry.index != position)
+      return false;
+    if (entry.type == UR_EXP_KERNEL_ARG_TYPE_POINTER)
+      return take(Argument::of_pointer(&entry.value.pointer));
+    return entry.type == UR_EXP_KERNEL_ARG_TYPE_VALUE && entry.value.value &&
+           take(Argument::of_value(entry.value.value, entry.size));
+  }
+  [[gnu::always_inline]] bool operator()(const urx_kernel_arg_t& entry, uint32_t /*position*/,
+                                         const auto& take) const {
+    if (entry.kind == URX_KERNEL_ARG_KIND_POINTER)
+      return take(Argument::of_pointer(&entry.data.pointer));
+    return entry.kind == URX_KERNEL_ARG_KIND_VALUE && entry.data.pValue &&
+           take(Argument::of_value(entry.data.pValue, entry.size));
+  }
+};
+
+/// True if the list plainly has every argument.
+template <class Entry>
+[[gnu::always_inline]] inline bool give_all(Launcher& launcher, std::span<const Entry> list) {
+  const uint32_t given = launcher.give_words(list, ReadWord());
+  return (given == list.size() && given == launcher.argument_count()) ||
+         give_rest(launcher, list, given);
 }
 
 /// SYCL leaves out local memory of no bytes, and whatever a command group does not set.
@@ -134,7 +164,7 @@ Kernel& kernel_of(const urx_launch_t& launch) {
   return Kernel::from(launch.hKernel);
 }
 
-void load(Launcher& launcher, const urx_launch_t& launch) {
+[[gnu::always_inline]] inline void load(Launcher& launcher, const urx_launch_t& launch) {
   if (!launch.pArgs && launch.numArgs != 0)
     fail(UR_RESULT_ERROR_INVALID_NULL_POINTER,
          "pLaunch->pArgs is null, but numArgs is {}; it must be 0", launch.numArgs);
@@ -177,14 +207,17 @@ bool stands_alone(const Queue& queue, const Ordering& ordering) {
 [[gnu::always_inline]] inline void enqueue(Queue& queue, Launcher& launcher,
                                            const Ordering& ordering) {
   constexpr ur_command_t type = UR_COMMAND_KERNEL_LAUNCH;
-  if (is_captured(queue, type, launcher.launch(), ordering))
+  // The rare cases get copies of `ordering`, so that it can stay in registers.
+  if (queue.may_capture(ordering.count != 0) &&
+      is_captured(queue, type, launcher.launch(), Ordering(ordering)))
     return;
   launcher.check(queue.context(), queue.device_index());
-  if (is_watched(queue, type, launcher.launch(), ordering,
-                 [&](const Sync& sync) { submit(queue, launcher, sync); }))
+  if (queue.is_due_an_offer() &&
+      queue.offer(launcher.launch(), type, Ordering(ordering),
+                  [&](const Sync& sync) { submit(queue, launcher, sync); })) [[unlikely]]
     return;
-  stands_alone(queue, ordering) ? submit(queue, launcher, {})
-                                : run_in_order(queue, launcher, ordering);
+  stands_alone(queue, ordering) ? submit(queue, launcher, no_sync)
+                                : run_in_order(queue, launcher, Ordering(ordering));
 }
 
 /// The kernel's own arguments may change at any time but under its mutex, which comes after the

@@ -68,17 +68,14 @@ void CommandBuffer::check_recording() const {
     fail(wrong_state, "a native command's callback may only ask its buffer for the native handle");
 }
 
-void CommandBuffer::check_finalized(std::string_view purpose) const {
-  if (!player_->executable())
-    fail(wrong_state, "the command buffer must be finalized before it is {}", purpose);
+void CommandBuffer::refuse_unfinalized(const char* purpose) {
+  fail(wrong_state, "the command buffer must be finalized before it is {}", purpose);
 }
 
-void CommandBuffer::check_queue(const Queue& queue) const {
-  if (&queue.context() != &context() ||
-      queue.device_index() != first_player_->recording.device_index)
-    fail(UR_RESULT_ERROR_INVALID_QUEUE,
-         "the queue must have the command buffer's context, and its device \"{}\"",
-         device().facts().name);
+void CommandBuffer::refuse_queue() const {
+  fail(UR_RESULT_ERROR_INVALID_QUEUE,
+       "the queue must have the command buffer's context, and its device \"{}\"",
+       device().facts().name);
 }
 
 void CommandBuffer::check_updatable() const {

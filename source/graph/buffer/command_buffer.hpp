@@ -7,6 +7,8 @@
 
 namespace reprise {
 
+class WaitList;
+
 /// The arguments that every append call ends with.
 struct Placement {
   uint32_t sync_point_count;
@@ -30,7 +32,11 @@ public:
   /// No other buffer ever has the same.
   [[nodiscard]] uint64_t serial() const { return serial_; }
   /// Refuses a queue of another context or device.
-  void check_queue(const Queue& queue) const;
+  void check_queue(const Queue& queue) const {
+    if (&queue.context() != &context() ||
+        queue.device_index() != first_player_->recording.device_index) [[unlikely]]
+      refuse_queue();
+  }
   /// Calls `look` with the recording, under the lock.
   template <class Look>
   decltype(auto) inspect(Look look) {
@@ -90,6 +96,8 @@ public:
   /// there is one, else to that event, and else to the queue.
   Ref<Event> submit(Queue& queue, WaitList& waits, bool wanted,
                     const std::shared_ptr<Outcome>& outcome = nullptr);
+  /// For the application's call with no waits and no event.
+  void submit(Queue& queue);
   /// Runs `stage` as one transaction.
   template <class Stage>
   void edit(Stage stage) {
@@ -112,7 +120,12 @@ private:
   [[nodiscard]] Recording& recording() const { return player_->recording; }
   void check_recording() const;
   /// `purpose` ends "must be finalized before it is".
-  void check_finalized(std::string_view purpose) const;
+  void check_finalized(const char* purpose) const {
+    if (!player_->executable()) [[unlikely]]
+      refuse_unfinalized(purpose);
+  }
+  [[noreturn]] static void refuse_unfinalized(const char* purpose);
+  [[noreturn]] void refuse_queue() const;
   void check_updatable() const;
   void check_native_support() const;
   /// Checks the placement, and gives the vertices that the new command waits for.
@@ -125,18 +138,30 @@ private:
   bool follows_other_devices();
   /// After an update.
   void review_buffer_uses() noexcept;
-  void submit_in_turn(Queue& queue, WaitList& waits, const std::shared_ptr<Outcome>& outcome);
+  void submit_in_turn(Queue& queue, std::span<Event* const> given,
+                      const std::shared_ptr<Outcome>& outcome);
   Ref<Event> submit_between_memory_graphs(Queue& queue, WaitList& waits,
                                           const std::shared_ptr<Outcome>& outcome);
   /// Adds to `waits` the last uses of its allocations by other buffers, and keeps those buffers
   /// from being submitted for as long as the result is held.
   std::unique_lock<std::mutex> take_turn(WaitList& waits);
-  void run_timed(Race& race, Clock::duration preparation, Queue& queue, WaitList& waits,
-                 const std::shared_ptr<Outcome>& outcome);
-  void run(Executable& executable, Queue& queue, WaitList& waits, bool wanted,
+  Ref<Event> submit_inline(Queue& queue, std::span<Event* const> waits, bool wanted,
+                           const std::shared_ptr<Outcome>& outcome);
+  void run_timed(Race& race, Clock::duration preparation, Queue& queue,
+                 std::span<Event* const> given, const std::shared_ptr<Outcome>& outcome);
+  void run(Executable& executable, Queue& queue, std::span<Event* const> waits, bool wanted,
            const std::shared_ptr<Outcome>& outcome);
   /// Brings the executable up to date with the recording.
-  Executable& refresh();
+  [[gnu::always_inline]] Executable& refresh() {
+    if (operands_->is_due()) [[unlikely]]
+      check_operands();
+    player_->repair();
+    player_->follow_compiler();
+    if (player_->executable()->lost_order()) [[unlikely]]
+      end_of_work();
+    return player_->ready();
+  }
+  void check_operands();
   /// Completes when all submissions so far have. Null if there was none.
   Event* end_of_work();
   /// Locked if copies that use its own allocations may be submitted meanwhile.
@@ -153,7 +178,7 @@ private:
   void shelve();
 
   /// Recursive, because a native command's callback asks for the native handle.
-  std::recursive_mutex mutex_;
+  ReentrantLock::Mutex mutex_;
   uint64_t serial_;
   /// Its nodes are the command handles.
   const Ref<Player> first_player_;

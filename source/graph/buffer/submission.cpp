@@ -2,11 +2,15 @@
 #include "base/cleanup.hpp"
 #include "graph/buffer/command_buffer.hpp"
 #include "graph/inspect/profile.hpp"
+#include "runtime/exit.hpp"
 #include "runtime/queue/wait_list.hpp"
 #include "runtime/sync/event_callbacks.hpp"
 
 namespace reprise {
 namespace {
+
+/// Never destroyed, because exit handlers submit too.
+const auto* const no_outcome = new std::shared_ptr<Outcome>;
 
 void add_uses(BufferUses& uses, const Node& node) {
   if (const auto* command = node.as<OwnedCommand>(); command && node.enabled)
@@ -50,22 +54,14 @@ void CommandBuffer::leave_companions_to_work() {
       [&] { last_submission_ ? last_submission_->wait() : last_queue_->finish(); });
 }
 
-Executable& CommandBuffer::refresh() {
-  if (operands_->is_due()) [[unlikely]]
-    operands_->check([this] {
-      player_->begin_update();
-      player_->executable()->outdate();
-    });
-  player_->repair();
-  player_->follow_compiler();
-  if (player_->executable()->lost_order()) [[unlikely]]
-    end_of_work();
-  return player_->ready();
+void CommandBuffer::check_operands() {
+  operands_->check([this] {
+    player_->begin_update();
+    player_->executable()->outdate();
+  });
 }
 
-inline bool CommandBuffer::follows_other_devices() {
-  if (!context().has_several_devices())
-    return false;
+bool CommandBuffer::follows_other_devices() {
   if (!buffer_uses_) {
     BufferUses uses(context(), recording().device_index);
     for (const Node& node : recording().nodes)
@@ -85,28 +81,32 @@ void CommandBuffer::review_buffer_uses() noexcept {
     buffer_uses_.reset();
 }
 
-inline void CommandBuffer::run(Executable& executable, Queue& queue, WaitList& waits, bool wanted,
-                               const std::shared_ptr<Outcome>& outcome) {
-  if (follows_other_devices() || takes_turns_) [[unlikely]]
+[[gnu::always_inline]] inline void CommandBuffer::run(Executable& executable, Queue& queue,
+                                                      std::span<Event* const> waits, bool wanted,
+                                                      const std::shared_ptr<Outcome>& outcome) {
+  if ((context().has_several_devices() && follows_other_devices()) || takes_turns_) [[unlikely]]
     submit_in_turn(queue, waits, outcome);
   else
     last_submission_ = executable.submit(queue, waits, last_submission_.get(), wanted, outcome);
 }
 
 void CommandBuffer::run_timed(Race& race, Clock::duration preparation, Queue& queue,
-                              WaitList& waits, const std::shared_ptr<Outcome>& outcome) {
+                              std::span<Event* const> given,
+                              const std::shared_ptr<Outcome>& outcome) {
+  WaitList waits(given);
   if (Event* previous = end_of_work())
     waits.add(*previous);
   const Ref<Event> start = queue.new_event(UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP);
   queue.submit(Marker{}, {waits.events(), start.get()});
   const bool is_timed = try_quietly([&] { race.start_lap(*start, preparation); });
-  run(*player_->executable(), queue, waits, true, outcome);
+  run(*player_->executable(), queue, waits.events(), true, outcome);
   if (is_timed)
     try_quietly([&] { race.end_lap(*last_submission_); });
 }
 
-Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
-                                 const std::shared_ptr<Outcome>& outcome) {
+[[gnu::always_inline]] inline Ref<Event>
+CommandBuffer::submit_inline(Queue& queue, std::span<Event* const> waits, bool wanted,
+                             const std::shared_ptr<Outcome>& outcome) {
   check_queue(queue);
   const std::lock_guard lock(mutex_);
   check_finalized("submitted");
@@ -116,11 +116,14 @@ Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
   if (compiler && compiler->advance()) [[unlikely]]
     player_->executable()->outdate();
   Race* const race = compiler ? compiler->race() : nullptr;
-  const Clock::time_point called = race ? Clock::now() : Clock::time_point();
+  Clock::time_point called;
+  if (race) [[unlikely]]
+    called = Clock::now();
   Executable& executable = refresh();
   if (executable.uses_host() && !outcome) [[unlikely]] {
     const auto own = std::make_shared<Outcome>(wanted ? nullptr : queue.outcome());
-    Ref<Event> end = submit(queue, waits, wanted, own);
+    WaitList same(waits);
+    Ref<Event> end = submit(queue, same, wanted, own);
     if (end)
       end->set_outcome(own);
     return end;
@@ -135,6 +138,16 @@ Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
   return wanted ? last_submission_ : nullptr;
 }
 
+Ref<Event> CommandBuffer::submit(Queue& queue, WaitList& waits, bool wanted,
+                                 const std::shared_ptr<Outcome>& outcome) {
+  return submit_inline(queue, waits.events(), wanted, outcome);
+}
+
+void CommandBuffer::submit(Queue& queue) {
+  postpone_exit();
+  submit_inline(queue, {}, false, *no_outcome);
+}
+
 std::unique_lock<std::mutex> CommandBuffer::take_turn(WaitList& waits) {
   std::unique_lock turn(context().shared_memory_mutex(), std::defer_lock);
   recording().for_each_memory([&](const auto& memory) {
@@ -146,16 +159,17 @@ std::unique_lock<std::mutex> CommandBuffer::take_turn(WaitList& waits) {
   return turn;
 }
 
-void CommandBuffer::submit_in_turn(Queue& queue, WaitList& waits,
+void CommandBuffer::submit_in_turn(Queue& queue, std::span<Event* const> given,
                                    const std::shared_ptr<Outcome>& outcome) {
+  WaitList waits(given);
   if (buffer_uses_)
     buffer_uses_->follow_writes(waits);
   const std::unique_lock turn = take_turn(waits);
   bool in_graphs = false;
   recording().for_each_memory([&](const auto& memory) { in_graphs |= memory->in_graphs(); });
   last_submission_ = in_graphs ? submit_between_memory_graphs(queue, waits, outcome)
-                               : player_->executable()->submit(queue, waits, last_submission_.get(),
-                                                               true, outcome);
+                               : player_->executable()->submit(
+                                     queue, waits.events(), last_submission_.get(), true, outcome);
   recording().for_each_memory([&](const auto& memory) {
     if (memory->is_shared)
       memory->last_use = last_submission_;
@@ -174,8 +188,7 @@ Ref<Event> CommandBuffer::submit_between_memory_graphs(Queue& queue, WaitList& w
     Ref<Event> last = start;
     recording().for_each_memory(
         [&](const auto& memory) { last = memory->materialize(queue, last); });
-    WaitList none;
-    last = player_->executable()->submit(queue, none, last.get(), true, outcome);
+    last = player_->executable()->submit(queue, {}, last.get(), true, outcome);
     recording().for_each_memory([&](const auto& memory) { last = memory->give_back(queue, last); });
     if (!queue.profiling())
       return last;

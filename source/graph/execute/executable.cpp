@@ -39,6 +39,8 @@ Executable::Executable(Player& player, Plan plan, urx_lowering_t lowering)
   place_on_lanes(dag);
   const Graph* whole = whole_graph();
   self_serializing_ = whole && whole->serializes_launches();
+  if (whole && (!recording_.profiling || self_serializing_))
+    lone_segment_ = steps_[0].segment;
 }
 
 /// The newest first, as in ~PreparedCommands.
@@ -78,7 +80,7 @@ Dag Executable::form_segments(const Dag& dag) {
     if (!fits || merged.empty() || !merged.back().segment) {
       starts.push_back(vertex);
       if (fits)
-        segments_.push_back(std::make_unique<Segment>(recording_, commands_, batched_));
+        segments_.push_back(std::make_unique<Segment>(player_, recording_, commands_, batched_));
       merged.push_back(fits ? Step{nullptr, segments_.back().get()} : Step{&node});
     }
     if (!fits)

@@ -6,8 +6,6 @@
 
 namespace reprise {
 
-class WaitList;
-
 /// One plan's driver objects, as the steps of a submission.
 ///
 /// Each segment is a step, and so is each operation between segments. Under replay, only a device
@@ -32,8 +30,19 @@ public:
   /// Submits every step, after `waits` and after `previous`, the end of the last submission.
   /// Gives the end of this one; null only if it is not `wanted` and the next needs none.
   /// `outcome` is null unless uses_host().
-  Ref<Event> submit(Queue& queue, WaitList& waits, Event* previous, bool wanted,
-                    const std::shared_ptr<Outcome>& outcome);
+  [[gnu::always_inline]] Ref<Event> submit(Queue& queue, std::span<Event* const> waits,
+                                           Event* previous, bool wanted,
+                                           const std::shared_ptr<Outcome>& outcome) {
+    if (previous && !(previous->queue() == &queue && queue.in_order()))
+      return submit_after(*previous, queue, waits, wanted, outcome);
+    lost_order_ = false;
+    if (!lone_segment_ || (batched_ && !queue.in_order()) || (wanted && queue.profiling()))
+        [[unlikely]]
+      return submit_on_lanes(queue, waits, wanted, outcome);
+    Ref<Event> end = wanted || !self_serializing_ ? queue.new_event(event_type) : nullptr;
+    run_segment(*lone_segment_, queue, {waits, end.get()}, outcome);
+    return end;
+  }
 
   /// Whether a submission has work on the host, which can fail after the call has returned.
   [[nodiscard]] bool uses_host() const { return uses_host_; }
@@ -53,6 +62,7 @@ public:
 private:
   static constexpr uint32_t max_lanes = 4;
   static constexpr uint32_t none = UINT32_MAX;
+  static constexpr ur_command_t event_type = UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP;
 
   /// Either an operation or a segment.
   struct Step {
@@ -75,6 +85,17 @@ private:
   void lose_order() { lost_order_ = self_serializing_; }
 
   Queue& own_queue(Ref<Queue>& queue, bool profiling);
+  Ref<Event> submit_after(Event& previous, Queue& queue, std::span<Event* const> waits, bool wanted,
+                          const std::shared_ptr<Outcome>& outcome);
+  Ref<Event> submit_on_lanes(Queue& queue, std::span<Event* const> waits, bool wanted,
+                             const std::shared_ptr<Outcome>& outcome);
+  [[gnu::always_inline]] void run_segment(Segment& segment, Queue& queue, const Sync& sync,
+                                          const std::shared_ptr<Outcome>& outcome) {
+    if (!segment.submit(queue, sync, outcome)) [[unlikely]] {
+      has_deferred_work_ = true;
+      lose_order();
+    }
+  }
   void run_lanes(Queue& queue, bool borrowed, std::span<Event* const> entry, Event* end,
                  const std::shared_ptr<Outcome>& outcome);
   void run_step(const Step& step, uint32_t lane, Queue& queue, const Sync& sync,
@@ -94,6 +115,8 @@ private:
   std::vector<Place> places_;
   Lanes lanes_;
   std::array<Vertex, max_lanes> lane_heads_{}, lane_tails_{};
+  /// The only step, if that is a segment and needs no lane of its own for profiling.
+  Segment* lone_segment_ = nullptr;
   /// The driver itself keeps submissions apart.
   bool self_serializing_ = false;
   bool uses_host_ = false, has_host_steps_ = false;

@@ -1,6 +1,5 @@
 #include "graph/execute/player.hpp"
 #include "runtime/exit.hpp"
-#include "runtime/queue/wait_list.hpp"
 
 namespace reprise {
 
@@ -69,8 +68,7 @@ void HostLoop::run(uint64_t number, Queue& queue, const Condition& condition,
     if (!condition.holds(std::atomic_ref(flag)) || (!first && outcome->failed()))
       return;
     BackgroundWork::check_in();
-    WaitList none;
-    body_->ready().submit(queue, none, nullptr, false, outcome);
+    body_->ready().submit(queue, {}, nullptr, false, outcome);
   }
   queue.finish();
   queue.report_failure();

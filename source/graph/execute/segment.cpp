@@ -42,8 +42,9 @@ Graph::Slot Segment::add(const Node& node, std::span<const Graph::Slot> after) {
     host_commands_.push_back(&node);
   const auto* conditional = node.as<Conditional>();
   needs_graph_ = needs_graph_ || conditional || node.as<Native>();
+  is_open_ended_ =
+      is_open_ended_ || calls_host() || (conditional && conditional->condition.repeats());
   if (conditional) {
-    has_loop_ = has_loop_ || conditional->condition.repeats();
     const Plan body = plain_plan_of_body(recording_, node);
     std::vector<Graph::Slot> inner, slots;
     for (Vertex vertex = 0; vertex < body.dag.size(); ++vertex) {
@@ -90,14 +91,6 @@ void Segment::build() {
   graph_ = std::move(graph);
 }
 
-Graph& Segment::graph() {
-  if (!postponed_.empty()) [[unlikely]]
-    offer_postponed();
-  if (!graph_) [[unlikely]]
-    build();
-  return *graph_;
-}
-
 bool Segment::patch_launches(bool may_wait) {
   if (!graph_ || (postponed_.empty() && graph_->patch(patches_)))
     return true;
@@ -131,33 +124,19 @@ std::vector<HostCall::Announcement> Segment::announcements() const {
   return calls;
 }
 
-bool Segment::submit(Queue& queue, const Sync& sync, const std::shared_ptr<Outcome>& outcome,
-                     RefCounted& owner) {
-  bool is_deferred = false;
-  queue.submit_or_defer(
-      sync,
-      [&](const Sync& order) {
-        if (waiting_) [[unlikely]]
-          detach(false);
-        if (!calls_host() && !has_loop_) [[likely]]
-          return graph().launch(queue, order);
-        HostCall::announce(announcements(), queue, outcome, [&] { graph().launch(queue, order); });
-      },
-      [&] {
-        is_deferred = true;
-        return defer(outcome, owner);
-      });
-  return !is_deferred;
+void Segment::launch_announced(Queue& queue, const Sync& sync,
+                               const std::shared_ptr<Outcome>& outcome) {
+  HostCall::announce(announcements(), queue, outcome, [&] { graph().launch(queue, sync); });
 }
 
-Deferred Segment::defer(const std::shared_ptr<Outcome>& outcome, RefCounted& owner) {
+Deferred Segment::defer(const std::shared_ptr<Outcome>& outcome) {
   if (!waiting_) {
     Graph& current = graph();
     (waiting_ = std::make_shared<Waiting>())->graph = &current;
   }
   const std::lock_guard lock(waiting_->mutex);
   ++waiting_->count;
-  return {[owner = Ref<RefCounted>(&owner), waiting = waiting_, calls = announcements(),
+  return {[owner = Ref<RefCounted>(&owner_), waiting = waiting_, calls = announcements(),
            outcome](Queue& queue, const Sync& sync) {
     HostCall::announce(calls, queue, outcome, [&] { waiting->launch(queue, sync); });
   }};

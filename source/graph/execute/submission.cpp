@@ -3,17 +3,16 @@
 #include "runtime/queue/wait_list.hpp"
 
 namespace reprise {
-namespace {
 
-constexpr ur_command_t event_type = UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP;
+Ref<Event> Executable::submit_after(Event& previous, Queue& queue, std::span<Event* const> waits,
+                                    bool wanted, const std::shared_ptr<Outcome>& outcome) {
+  WaitList all(waits);
+  all.add(previous);
+  return submit(queue, all.events(), nullptr, wanted, outcome);
+}
 
-} // namespace
-
-Ref<Event> Executable::submit(Queue& queue, WaitList& waits, Event* previous, bool wanted,
-                              const std::shared_ptr<Outcome>& outcome) {
-  lost_order_ = false;
-  if (previous && !(previous->queue() == &queue && queue.in_order()))
-    waits.add(*previous);
+Ref<Event> Executable::submit_on_lanes(Queue& queue, std::span<Event* const> waits, bool wanted,
+                                       const std::shared_ptr<Outcome>& outcome) {
   // The first lane is the caller's own queue wherever that keeps the steps in order.
   const bool borrowed =
       (queue.in_order() || (steps_.size() == 1 && !batched_ && !has_host_steps_)) &&
@@ -21,13 +20,13 @@ Ref<Event> Executable::submit(Queue& queue, WaitList& waits, Event* previous, bo
   const bool direct = borrowed && lanes_.count == 1, timed = wanted && queue.profiling();
   Ref<Event> end = wanted || !self_serializing_ || !direct ? queue.new_event(event_type) : nullptr;
   if (direct && !timed) {
-    run_lanes(queue, true, waits.events(), end.get(), outcome);
+    run_lanes(queue, true, waits, end.get(), outcome);
     return end;
   }
 
   // Other lanes learn of the queue's earlier work and barriers through this marker.
   const Ref<Event> start = queue.new_event(event_type);
-  queue.submit(Marker{}, {waits.events(), start.get()});
+  queue.submit(Marker{}, {waits, start.get()});
   if (timed)
     end->begin_at(start);
   Event* const entry = start.get();
@@ -101,13 +100,8 @@ void Executable::run_lanes(Queue& queue, bool borrowed, std::span<Event* const> 
 
 void Executable::run_step(const Step& step, uint32_t lane, Queue& queue, const Sync& sync,
                           const std::shared_ptr<Outcome>& outcome) {
-  if (step.segment) {
-    if (!step.segment->submit(queue, sync, outcome, player_)) [[unlikely]] {
-      has_deferred_work_ = true;
-      lose_order();
-    }
-    return;
-  }
+  if (step.segment)
+    return run_segment(*step.segment, queue, sync, outcome);
   const Node& node = *step.node;
   if (!node.enabled)
     return queue.submit(Marker{}, sync);

@@ -34,6 +34,7 @@ Pools::Pools(Context& context) : context_(context), slots_(context.devices().siz
 void Pools::add(UsmPool& pool) {
   const std::lock_guard lock(all_mutex_);
   all_.push_back(&pool);
+  has_had_pool_ = true;
 }
 
 void Pools::remove(UsmPool& pool) noexcept {
@@ -93,7 +94,7 @@ void Pools::close() {
   }
 }
 
-void Pools::release_excess() {
+void Pools::trim_to_thresholds() {
   const std::lock_guard lock(all_mutex_);
   for (UsmPool* pool : all_)
     pool->trim(pool->with_usage([](auto& usage) { return usage.release_threshold; }));

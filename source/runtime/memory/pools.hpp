@@ -27,7 +27,10 @@ public:
   void close();
 
   /// Brings each pool down to its release threshold, as far as that needs no wait.
-  void release_excess();
+  void release_excess() {
+    if (has_had_pool_)
+      trim_to_thresholds();
+  }
   /// Waits for enqueued frees and empties each pool. Gives whether that freed any memory.
   bool make_room();
   /// The driver's memory that all of them hold.
@@ -47,11 +50,14 @@ private:
   class Owner;
 
   Slot& slot_of(Device* device);
+  void trim_to_thresholds();
 
   Context& context_;
   std::mutex slots_mutex_;
   /// One for each device, and one for none.
   std::vector<Slot> slots_;
+  /// Spares each wait the mutex in a context that uses no pool.
+  std::atomic<bool> has_had_pool_{false};
   std::mutex all_mutex_;
   std::vector<UsmPool*> all_;
   std::mutex owned_mutex_;

@@ -73,6 +73,7 @@ void Launcher::give_anew(uint32_t index, Argument argument) {
   kernel().check_form(index, argument);
   check_parameter(index, argument);
   checked_device_ = unchecked;
+  words_.clear();
   arguments_.set(index, argument);
   if (index < serials_.size())
     serials_[index] = 0;
@@ -86,8 +87,20 @@ void Launcher::give_anew(uint32_t index, Argument argument) {
 
 void Launcher::keep_only(uint32_t count) {
   checked_device_ = unchecked;
+  words_.clear();
   arguments_.resize(count);
   serials_.clear();
+}
+
+void Launcher::find_words() {
+  for (uint32_t index = words_.size(); index < arguments_.size(); ++index) {
+    const Argument argument = arguments_[index];
+    if (!argument.data || (argument.size != 4 && argument.size != 8))
+      return;
+    words_.push_back({const_cast<void*>(argument.data),
+                      argument.kind == Argument::Kind::pointer ? 0 : argument.size,
+                      argument_bit(index)});
+  }
 }
 
 void Launcher::give_local(uint32_t index, size_t size) {

@@ -41,8 +41,10 @@ void enqueue_with(ur_queue_handle_t handle, ur_command_t type, const Ordering& o
 /// The first step for every command. Gives whether the queue's capture has taken it.
 [[gnu::always_inline]] inline bool is_captured(Queue& queue, ur_command_t type, const auto& command,
                                                const Ordering& ordering) {
+  if (!queue.may_capture(ordering.count != 0))
+    return false;
   const auto capture = queue.capture(ordering.wait_list());
-  if (!capture) [[likely]]
+  if (!capture)
     return false;
   if (ordering.blocking)
     capture->refuse("a blocking call");

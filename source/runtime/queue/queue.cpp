@@ -204,13 +204,6 @@ std::shared_ptr<Outcome> Queue::outcome() {
   return outcome_;
 }
 
-void Queue::report_failure() {
-  if (has_lost_held_)
-    has_lost_held_ = false;
-  if (has_outcome_)
-    outcome_->report(true);
-}
-
 std::shared_ptr<Capture> Queue::find_capture(std::span<const ur_event_handle_t> waits) {
   if (const std::lock_guard lock(state_mutex_); capture_)
     return capture_;

@@ -18,34 +18,33 @@ public:
   }
 
   void submit(Queue& queue, const Sync& sync) override {
-    const uint32_t device = queue.device_index();
-    if (kernel_.shares_driver_arguments()) [[unlikely]] {
-      const std::lock_guard lock(kernel_.mutex());
-      return ZeQueue::of(queue).launch(kernel_.load(launch(), device), launch(), sync);
-    }
-    const Arguments& arguments = *launch().arguments;
+    if (kernel_.shares_driver_arguments()) [[unlikely]]
+      return submit_shared(queue, sync);
+    if (revision_ != revision() ||
+        current_->cache_config != kernel_.cache_config_.load(std::memory_order_relaxed))
+        [[unlikely]]
+      revise(queue.device_index());
+    Copy& copy = *current_;
     const ArgumentMask changed = take_changes_and_doubts();
-    for (Copy& each : copies_)
-      each.unsent |= changed;
-    Copy& copy = copies_[device];
-    if (copy.revision != revision() ||
-        copy.cache_config != kernel_.cache_config_.load(std::memory_order_relaxed)) [[unlikely]]
-      revise(device);
+    copy.unsent |= changed;
+    unsent_elsewhere_ |= changed;
     if (copy.address_epoch != driver_.address_epoch()) [[unlikely]]
-      kernel_.drop_vacated(copy, arguments);
-    for_each_argument(copy.unsent, arguments.size(), [&](uint32_t index) {
-      kernel_.send(copy, index, RawArgument(arguments[index]));
-    });
+      kernel_.drop_vacated(copy, *launch().arguments);
+    for_each_argument(copy.unsent, raw_.size(),
+                      [&](uint32_t index) { kernel_.send(copy, index, raw_[index]); });
     copy.unsent = 0;
     ZeQueue::of(queue).launch({copy.id, &copy.shape.count}, launch(), sync);
   }
 
 private:
   struct Copy : ZeKernel::Instance {
-    /// That of the launch whose range it has.
-    uint64_t revision = 0;
     ze_cache_config_flags_t cache_config = 0;
   };
+
+  [[gnu::noinline]] void submit_shared(Queue& queue, const Sync& sync) {
+    const std::lock_guard lock(kernel_.mutex());
+    ZeQueue::of(queue).launch(kernel_.load(launch(), queue.device_index()), launch(), sync);
+  }
 
   Copy& copy_on(uint32_t device) {
     Copy& copy = copies_[device];
@@ -56,15 +55,25 @@ private:
     return copy;
   }
 
-  void revise(uint32_t device) {
+  [[gnu::noinline]] void revise(uint32_t device) {
+    revision_ = 0;
     Copy& copy = copy_on(device);
+    if (&copy != current_) {
+      for (Copy& each : copies_)
+        each.unsent |= &each == current_ ? 0 : unsent_elsewhere_;
+      unsent_elsewhere_ = 0;
+      current_ = &copy;
+    }
     if (const ze_cache_config_flags_t config = kernel_.cache_config_; copy.cache_config != config) {
       ZeKernel::configure_cache(copy.id, config);
       copy.cache_config = config;
     }
     if (launch().range != copy.range)
       kernel_.load_range(copy, launch().range, device);
-    copy.revision = revision();
+    raw_.clear();
+    for (uint32_t index = 0; index < launch().arguments->size(); ++index)
+      raw_.emplace_back((*launch().arguments)[index]);
+    revision_ = revision();
   }
 
   void check_parameter(uint32_t index, const Argument& argument) override {
@@ -80,6 +89,12 @@ private:
   DriverContext& driver_;
   /// One for each device of the context, with a driver kernel once that is needed.
   std::vector<Copy> copies_;
+  /// The one in use, and the arguments that have changed since it took over.
+  Copy* current_ = copies_.data();
+  ArgumentMask unsent_elsewhere_ = 0;
+  /// That of the launch whose device, range and arguments `current_` and `raw_` have, or 0.
+  uint64_t revision_ = 0;
+  std::vector<RawArgument> raw_;
 };
 
 std::unique_ptr<Launcher> ZeKernel::create_launcher() {

@@ -64,16 +64,6 @@ void Encoder::encode(const Launch& launch, const Order& order) const {
   encode(ZeKernel::of(*launch.kernel).load(launch, device_index_), launch, order);
 }
 
-void Encoder::encode(const LoadedKernel& loaded, const Launch& launch, const Order& order) const {
-  const auto [kernel, groups] = loaded;
-  if (launch.needs_cooperation())
-    ZE_CALL(zeCommandListAppendLaunchCooperativeKernel, list_, kernel, groups, order.signal,
-            order.count, order.waits);
-  else
-    ZE_CALL(zeCommandListAppendLaunchKernel, list_, kernel, groups, order.signal, order.count,
-            order.waits);
-}
-
 void Encoder::encode(const Copy& copy, const Order& order) const {
   ZE_CALL(zeCommandListAppendMemoryCopy, list_, address_of(copy.to), address_of(copy.from),
           copy.size, order.signal, order.count, order.waits);

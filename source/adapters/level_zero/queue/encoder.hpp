@@ -52,7 +52,16 @@ public:
   void encode(const Marker& marker, const Order& order) const;
   /// The caller holds the kernel's mutex.
   void encode(const Launch& launch, const Order& order) const;
-  void encode(const LoadedKernel& loaded, const Launch& launch, const Order& order) const;
+  [[gnu::always_inline]] void encode(const LoadedKernel& loaded, const Launch& launch,
+                                     const Order& order) const {
+    const auto [kernel, groups] = loaded;
+    if (launch.needs_cooperation()) [[unlikely]]
+      ZE_CALL(zeCommandListAppendLaunchCooperativeKernel, list_, kernel, groups, order.signal,
+              order.count, order.waits);
+    else
+      ZE_CALL(zeCommandListAppendLaunchKernel, list_, kernel, groups, order.signal, order.count,
+              order.waits);
+  }
   void encode(const Copy& copy, const Order& order) const;
   void encode(const RectCopy& copy, const Order& order) const;
   void encode(const Fill& fill, const FillSeed& seed, const Order& order) const;

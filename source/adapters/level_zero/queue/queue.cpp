@@ -38,19 +38,13 @@ std::unique_ptr<Event> ZeQueue::create_event() {
   return std::make_unique<ZeEvent>(driver_, stream_, event_kind_);
 }
 
-/// Calls `command` with the driver's events for `sync`, less the waits that are already met.
-template <class Command>
-void ZeQueue::append(const Sync& sync, Command command) {
+void ZeQueue::append_after_waits(const Sync& sync, FunctionRef<void(const Order&)> command) {
   boost::container::small_vector<ze_event_handle_t, 32> waits;
   for (Event* wait : sync.waits)
     if (!(wait->queue() == this && in_order()) && !ZeEvent::of(*wait).known_done())
       waits.push_back(ZeEvent::of(*wait).share());
   const auto count = static_cast<uint32_t>(waits.size());
-  auto* signal = static_cast<ZeEvent*>(sync.signal);
-  const Order order{signal ? signal->arm() : nullptr, count, count ? waits.data() : nullptr};
-  const uint64_t number = stream_.append([&] { command(order); });
-  if (signal)
-    signal->attach(number);
+  append_with({nullptr, count, count ? waits.data() : nullptr}, sync.signal, command);
 }
 
 /// As append(), for a copy from `source`, which is null unless it is a pointer. An event that it
@@ -94,10 +88,6 @@ void ZeQueue::encode(const Launch& launch, const Sync& sync) {
   if (launch.arguments != &launch.kernel->arguments())
     lock.lock();
   append(sync, [&](const Order& order) { encoder_.encode(launch, order); });
-}
-
-void ZeQueue::launch(const LoadedKernel& kernel, const Launch& launch, const Sync& sync) {
-  append(sync, [&](const Order& order) { encoder_.encode(kernel, launch, order); });
 }
 
 void ZeQueue::encode(const Copy& copy, const Sync& sync) {

@@ -20,7 +20,11 @@ public:
   void make_gates() { event_kind_ = EventKind::gate; }
   /// Submits a regular list that is closed and idle.
   void run(ze_command_list_handle_t list, const Sync& sync);
-  void launch(const LoadedKernel& kernel, const Launch& launch, const Sync& sync);
+  [[gnu::always_inline]] void launch(LoadedKernel kernel, const Launch& launch, const Sync& sync) {
+    append(
+        sync, [ this, kernel, &launch ](const Order& order)
+                  __attribute__((always_inline)) { encoder_.encode(kernel, launch, order); });
+  }
   /// Has `command` append one copy to the queue's list. `source` is null unless that is a pointer.
   void copy_with(const void* source, const Sync& sync,
                  const std::function<void(ze_command_list_handle_t, const Order&)>& command);
@@ -42,8 +46,24 @@ private:
   void encode(const Fill& fill, const Sync& sync) override;
   void encode(const Hint& hint, const Sync& sync) override;
 
+  /// Calls `command` with the driver's events for `sync`, less the waits that are already met.
   template <class Command>
-  void append(const Sync& sync, Command command);
+  [[gnu::always_inline]] void append(const Sync& sync, Command command) {
+    // A copy, so that the usual path need not keep `command` in memory.
+    if (!sync.waits.empty())
+      return append_after_waits(sync, Command(command));
+    append_with({}, sync.signal, command);
+  }
+  void append_after_waits(const Sync& sync, FunctionRef<void(const Order&)> command);
+  template <class Command>
+  [[gnu::always_inline]] void append_with(Order order, Event* signal, Command command) {
+    if (signal)
+      order.signal = ZeEvent::of(*signal).arm();
+    const uint64_t number =
+        stream_.append([&]() __attribute__((always_inline)) { command(order); });
+    if (signal)
+      ZeEvent::of(*signal).attach(number);
+  }
   template <class Command>
   void append_copy(const void* source, const Sync& sync, Command command);
 

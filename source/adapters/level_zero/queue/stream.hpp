@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/level_zero/driver_context.hpp"
+#include "base/light_mutex.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -32,7 +33,7 @@ public:
 
   /// Runs `command`, which appends to list(), and gives its number.
   template <class Command>
-  uint64_t append(Command command) {
+  [[gnu::always_inline]] uint64_t append(Command command) {
     const std::lock_guard lock(mutex_);
     // Counted afterwards, so that no wait can claim it early; and even if only a part went in.
     const Submission submission{*this};
@@ -101,7 +102,7 @@ private:
   std::atomic<ze_result_t> failure_{ZE_RESULT_SUCCESS};
 
   /// Commands are counted under it.
-  std::mutex mutex_;
+  LightMutex mutex_;
   bool fence_wanted_ = false;
   /// The last command before the fence; zero if the fence is not in the list.
   uint64_t fenced_ = 0;

@@ -19,8 +19,8 @@ void EncodedLaunch::encode(const Launch& launch, const DeviceFacts& facts, uint3
   }
 
   const Arguments& arguments = *launch.arguments;
-  parameters_.resize(arguments.size() + 1);
-  derived_.resize(arguments.size());
+  parameters_.resize(arguments.size() + 1, boost::container::default_init);
+  derived_.resize(arguments.size(), boost::container::default_init);
   LocalLayout layout(launch.options ? launch.options->work_group_memory : 0);
   for (uint32_t index = 0; index < arguments.size(); ++index) {
     const Argument argument = arguments[index];
@@ -29,6 +29,8 @@ void EncodedLaunch::encode(const Launch& launch, const DeviceFacts& facts, uint3
       derived_[index] = layout.place(argument.size);
     else if (argument.kind == Argument::Kind::buffer)
       derived_[index] = reinterpret_cast<uintptr_t>(StreamBuffer::address({argument.buffer, 0}));
+    else if (!argument.data)
+      derived_[index] = 0;
   }
   parameters_[arguments.size()] = offset_.data();
   shape_.parameters = parameters_.data();

@@ -82,6 +82,7 @@ private:
   template <class Patcher, class Storer>
   bool set_node(const Recorded& target, Patcher patch_executable, Storer store_in_graph);
   bool update_bodies();
+  void launch_with_care(Queue& queue, const Sync& sync);
   bool patch_transfer(const Recorded& target, const Command& command);
   bool patch_other(Slot slot, const Command& command);
   [[nodiscard]] bool is_running() const;
@@ -102,7 +103,10 @@ private:
   /// It has a host function or a conditional, or a child that may.
   bool is_open_ended_ = false;
   vendor::Embedding embedding_ = vendor::Embedding::clone;
-  /// Kept only where the driver makes it matter. Launches end in the order they were made.
+  /// Whether only an event can tell when the graph may be patched or destroyed.
+  const bool needs_event_ =
+      !vendor::defers_destruction || !vendor::graph_traits.patches_spare_launches;
+  /// Kept only then. Launches end in the order they were made.
   Ref<Event> last_launch_;
   size_t patched_nodes_ = 0;
 
@@ -471,13 +475,22 @@ bool StreamGraph::patch_other(Slot slot, const Command& command) {
 }
 
 void StreamGraph::launch(Queue& queue, const Sync& sync) {
+  if (is_open_ended_ | exposed_ | needs_event_)
+    return launch_with_care(queue, sync);
+  StreamQueue::of(queue).run(
+      sync, [this](vendor::Stream stream) __attribute__((always_inline)) {
+        DEVICE_CALL(state_, exec_launch, executable_.get(), stream);
+      });
+}
+
+[[gnu::noinline]] void StreamGraph::launch_with_care(Queue& queue, const Sync& sync) {
   std::shared_lock<std::shared_mutex> open_ended;
   if (is_open_ended_ || exposed_)
     open_ended = StreamQueue::of(queue).progress().begin_open_ended_work();
   const auto work = [this](vendor::Stream stream) {
     DEVICE_CALL(state_, exec_launch, executable_.get(), stream);
   };
-  if (vendor::defers_destruction && vendor::graph_traits.patches_spare_launches)
+  if (!needs_event_)
     return StreamQueue::of(queue).run(sync, work);
   Ref<Event> end = sync.signal ? Ref<Event>(sync.signal)
                                : queue.new_event(UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP);

@@ -58,18 +58,22 @@ StreamQueue::StreamQueue(StreamContext& context, Device& device, ur_queue_flags_
     int lowest = 0, highest = 0;
     if (flags & (UR_QUEUE_FLAG_PRIORITY_LOW | UR_QUEUE_FLAG_PRIORITY_HIGH))
       DEVICE_CALL(state_, stream_priorities, &lowest, &highest);
-    while (streams_.size() < (in_order() ? 1 : tails_.size()))
+    while (progress_->streams().size() < (in_order() ? 1 : tails_.size()))
       progress_->add(state_.make_stream(
           flags & UR_QUEUE_FLAG_SYNC_WITH_DEFAULT_STREAM ? 0 : vendor::stream_non_blocking,
           flags & UR_QUEUE_FLAG_PRIORITY_HIGH ? highest : lowest));
   }
+  streams_ = progress_->streams();
   if (streams_.size() > 1)
     join_event_ = state_.make_event(false);
+  else
+    own_stream_ = streams_[0];
 }
 
 StreamQueue::StreamQueue(StreamContext& context, Device& device, vendor::Stream stream, bool owned)
     : Queue(context, device, 0), context_(context), state_(context.state_of(device)) {
   progress_->add(stream, owned);
+  streams_ = progress_->streams();
   progress_->expose();
 }
 
@@ -101,12 +105,29 @@ vendor::Stream StreamQueue::pick_stream(const Sync& sync) {
   return streams_[index];
 }
 
-void StreamQueue::finish_impl() {
-  const uint64_t last = progress_->submitted();
+void StreamQueue::open(vendor::Stream stream, const Sync& sync) {
+  if (!stream)
+    state_.bind(); // The default stream is that of the current device.
+  for (Event* event : sync.waits)
+    if (!StreamEvent::of(*event).precedes(stream))
+      DEVICE_CALL(state_, stream_wait, stream, StreamEvent::of(*event).id(), 0);
+  if (sync.signal)
+    StreamEvent::of(*sync.signal).record_start(stream);
+}
+
+[[gnu::noinline]] void StreamQueue::finish_each_stream() {
   if (!streams_[0])
     state_.bind();
   for (const vendor::Stream stream : streams_)
     DEVICE_CALL(state_, stream_synchronize, stream);
+}
+
+void StreamQueue::finish_impl() {
+  const uint64_t last = progress_->submitted();
+  if (own_stream_) [[likely]]
+    DEVICE_CALL(state_, stream_synchronize, own_stream_);
+  else
+    finish_each_stream();
   progress_->advance(last);
 }
 
@@ -125,7 +146,7 @@ void StreamQueue::encode(const Marker& marker, const Sync& sync) {
   if (streams_.size() == 1 || (!marker.after_all && !marker.before_all))
     return run(sync, [](vendor::Stream) {});
   const vendor::Stream first = streams_[0];
-  const std::span others = std::span(streams_).subspan(1);
+  const std::span others = streams_.subspan(1);
   for (const vendor::Stream other : marker.after_all ? others : others.first(0)) {
     DEVICE_CALL(state_, event_record, join_event_.get(), other);
     DEVICE_CALL(state_, stream_wait, first, join_event_.get(), 0);
@@ -138,23 +159,8 @@ void StreamQueue::encode(const Marker& marker, const Sync& sync) {
     DEVICE_CALL(state_, stream_wait, other, join_event_.get(), 0);
 }
 
-[[gnu::always_inline]] inline void StreamQueue::launch(const vendor::LaunchShape& shape,
-                                                       vendor::Stream stream) {
-  DEVICE_CALL(state_, launch, shape.function, shape.groups[0], shape.groups[1], shape.groups[2],
-              shape.group[0], shape.group[1], shape.group[2], shape.local_memory, stream,
-              shape.parameters, nullptr);
-}
-
 void StreamQueue::encode(const Launch& command, const Sync& sync) {
   launch(command, EncodedLaunch(command, state_, device_index(), false).shape(), sync);
-}
-
-void StreamQueue::launch(const Launch& command, const vendor::LaunchShape& shape,
-                         const Sync& sync) {
-  if (command.is_special()) [[unlikely]]
-    return launch_special(command, shape, sync);
-  run(
-      sync, [&](vendor::Stream stream) __attribute__((always_inline)) { launch(shape, stream); });
 }
 
 [[gnu::noinline]] void StreamQueue::launch_special(const Launch& command,

@@ -18,14 +18,21 @@ public:
 
   /// Calls `work` with a stream, between the waits and the signal of `sync`.
   template <class Work>
-  void run(const Sync& sync, Work work) {
-    run_on(streams_.size() == 1 ? streams_[0] : pick_stream(sync), sync, work);
+  [[gnu::always_inline]] void run(const Sync& sync, Work work) {
+    run_on(__builtin_expect(streams_.size() == 1, true) ? streams_[0] : pick_stream(sync), sync,
+           work);
   }
 
   [[nodiscard]] StreamProgress& progress() const { return *progress_; }
 
   /// `shape` is that of `command`.
-  void launch(const Launch& command, const vendor::LaunchShape& shape, const Sync& sync);
+  [[gnu::always_inline]] void launch(const Launch& command, const vendor::LaunchShape& shape,
+                                     const Sync& sync) {
+    if (command.is_special()) [[unlikely]]
+      return launch_special(command, shape, sync);
+    run(
+        sync, [&](vendor::Stream stream) __attribute__((always_inline)) { launch(shape, stream); });
+  }
   /// For a copy that only its vendor can describe. `needs_host` is as in a Transfer.
   void copy_described(const vendor::Copy3D& copy, bool needs_host, const Sync& sync);
 
@@ -48,15 +55,10 @@ public:
 
 private:
   template <class Work>
-  void run_on(vendor::Stream stream, const Sync& sync, Work work) {
+  [[gnu::always_inline]] void run_on(vendor::Stream stream, const Sync& sync, Work work) {
     const Progress::Submission submission{*progress_};
-    if (!stream)
-      state_.bind(); // The default stream is that of the current device.
-    for (Event* event : sync.waits)
-      if (!StreamEvent::of(*event).precedes(stream))
-        DEVICE_CALL(state_, stream_wait, stream, StreamEvent::of(*event).id(), 0);
-    if (sync.signal)
-      StreamEvent::of(*sync.signal).record_start(stream);
+    if (!stream || !sync.waits.empty() || sync.signal) [[unlikely]]
+      open(stream, sync);
     work(stream);
     if (sync.signal)
       StreamEvent::of(*sync.signal).record_end(stream);
@@ -75,17 +77,26 @@ private:
   void call_host(const Host& host, const Sync& sync) override;
 
   vendor::Stream pick_stream(const Sync& sync);
-  void launch(const vendor::LaunchShape& shape, vendor::Stream stream);
+  /// What precedes a command on its stream.
+  void open(vendor::Stream stream, const Sync& sync);
+  [[gnu::always_inline]] void launch(const vendor::LaunchShape& shape, vendor::Stream stream) {
+    DEVICE_CALL(state_, launch, shape.function, shape.groups[0], shape.groups[1], shape.groups[2],
+                shape.group[0], shape.group[1], shape.group[2], shape.local_memory, stream,
+                shape.parameters, nullptr);
+  }
   void launch_special(const Launch& command, const vendor::LaunchShape& shape, const Sync& sync);
   void transfer(const Transfer& transfer, const Sync& sync);
   void transfer_through_graph(const vendor::Copy3D& copy, vendor::Stream stream);
+  void finish_each_stream();
   bool is_idle(vendor::Stream stream);
 
   StreamContext& context_;
   DeviceState& state_;
   OpenProgress<StreamProgress> progress_ =
       open_progress<StreamProgress>(context_.retire_list(), state_);
-  const std::vector<vendor::Stream>& streams_ = progress_->streams();
+  std::span<const vendor::Stream> streams_;
+  /// The only one, if the queue has made it. Otherwise null.
+  vendor::Stream own_stream_ = nullptr;
 
   std::atomic<uint32_t> next_stream_{0};
   /// The latest event that a command of each stream signals. They are compared, never followed.
