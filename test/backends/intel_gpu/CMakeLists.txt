@@ -1,4 +1,8 @@
 # Intel's GPU driver in capture mode, through both of its APIs. See docs/testing.md.
+#
+# With --no-results the suite judges every result code and error message, and each comparison that
+# precedes a test's first submission. Under Level Zero, capture mode maps no virtual memory, writes
+# no timestamps and holds no queue.
 if(NOT intel_gpu IN_LIST REPRISE_UNPACKED_DRIVERS OR NOT TARGET conformance_support)
   return()
 endif()

@@ -1,3 +1,22 @@
+// The simulated CUDA driver. Beside what cuda.h forbids, it punishes these mistakes:
+// - A read before griddepcontrol.wait, behind a programmatic edge, may run before the producer.
+// - ld.global.nc behind such an edge, or of a byte that the launch has written, fails the launch.
+// - So does a barrier whose thread count is no multiple of 32 or whose number is above 15, and a
+//   warp whose threads wait at different barriers, of which one is `bar` or `.aligned`.
+// - An access outside an allocation or shared memory, or to a device that is no peer, faults. So
+//   does pending work whose module is unloaded, or whose memory is unmapped or closed.
+// - A free, a load, or the first request for a kernel waits for every stream of the context, and
+//   other threads' submissions wait for that call. NVIDIA's guide allows any call to block.
+// - An IPC handle cannot be opened in the process that exported it, nor after its memory is freed.
+// - The host cannot touch device memory. The first 16 MiB of an allocation start as 0xCD.
+// - A copy reads a pageable source during the call. One into pageable memory, or between host
+//   ranges, blocks.
+// - A node in a conditional's body cannot be updated by itself: only cuGraphExecUpdate is promised.
+// - After a fault no host function is called. A stream callback is, with the error.
+//
+// It has only primary contexts, and no per-thread stream or cuGetProcAddress. Other processes can
+// open its memory, but no event. A conditional node has one body and no default value. Each stream
+// has a hardware queue of its own.
 #include "cuda/driver.hpp"
 
 #include "cuda/graph.hpp"

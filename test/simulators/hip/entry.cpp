@@ -1,4 +1,19 @@
 // Starting the runtime, and the results of its calls.
+//
+// The hazards of cuda/driver.cpp apply, except that other threads go on during a free, and a load
+// does not wait. These of ROCm's are on under every version and seed:
+// - Launches of one executable on two streams, with no wait between, take turns node by node.
+// - An update of a kernel node reaches a pending launch, and holds device memory until the
+//   executable is destroyed. Destroying one while a launch is pending is a sticky failure.
+// - A memset node leaves the last element of each row as it was.
+// - A child graph in a graph that branches loses its edges, unless both of their nodes would run on
+//   ROCm's first stream.
+// - A use of an event blocks while another thread is in hipEventSynchronize for it.
+// - A stream cannot be held on pinned memory under GPU_STREAMOPS_CP_WAIT=1.
+// - hipStreamDestroy and copies of pageable memory block. hipGraphLaunch reads a pageable source at
+//   once, and blocks until a copy into pageable memory is done.
+// - Streams share four hardware queues for each priority, or GPU_MAX_HW_QUEUES. A stream takes the
+//   one with the fewest streams.
 #include "hip/entry.hpp"
 
 #include <algorithm>

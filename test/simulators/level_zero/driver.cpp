@@ -1,4 +1,31 @@
 // Initialization, extensions and contexts.
+//
+// Beside what the specification forbids, this driver punishes what Intel's does:
+// - An immediate list reads an upload's pageable source in the append, as on Xe2, unless the copy
+//   has a wait event or a pending download has that address.
+// - The host's write to shared memory is lost once a command that names it has been submitted.
+// - Events inside a list that are not reset order only its first run.
+// - The device is lost if pending work uses freed memory, if a pointer argument outlasts its
+//   allocation, even if a new one has the address, or if an append meets another thread's
+//   synchronize. After a free of up to 1 MiB, the next allocation of that size has its address.
+// - An event that an in-order immediate list has used cannot be waited for before its next signal
+//   is submitted.
+// - A mutable list skips an update to an equal pointer. It refuses a kernel whose source has a
+//   noinline function, and a swap among kernels whose source has printf.
+// - A list that ran such a printf and is never synchronized leaks an object of the kind "output".
+// - An argument of the wrong size is cut or padded.
+// - A module that was made from OpenCL C exports no function.
+// - A change of access maps again from offset 0, and an unmap takes only the first mapping of a
+//   range.
+// - Builds before 39122 ignore an offset into physical memory, and their IPC handles are bare file
+//   descriptors. Before 33276, an appended list overtakes earlier commands.
+// - Each queue group has a hardware queue for each index, and one for low priority.
+//
+// It does not notice an event whose scope flushes too little.
+//
+// The validation layer of loader 1.33.1 refuses OpenCL C, so tests under it use SPIR-V. Its
+// ZE_ENABLE_HANDLE_LIFETIME check takes a new immediate list for a closed one and refuses every
+// append, so that stays off, and this driver refuses destroyed handles itself.
 #include "level_zero/driver.hpp"
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// PTX lets ptxas fuse a `mul` with an `add` or `sub` if they carry no rounding mode. This always
+// does, if such sums are the product's only uses. `div.full` and `div.approx` count as a product
+// with the reciprocal, and a sum of two products takes its first.
+//
 // Like ptxas, this first folds the branches on constants and leaves dead code out, and then looks
 // through moves and negations. ptxas 13.0 stays within a basic block, but PTX does not promise
 // that.

@@ -1,3 +1,7 @@
+// An instruction that is not known fails the load, and the error log names it. There are no
+// textures, surfaces of other than two dimensions, tensor cores, packed or bf16 arithmetic, printf
+// or device malloc. The blocks of a cluster can meet at barrier.cluster, if each `arrive` is
+// followed by its `wait`, but cannot reach each other's shared memory.
 #include "ptx/loader.hpp"
 
 #include "ptx/decoder.hpp"

@@ -1,4 +1,4 @@
-// Kernels that the compiler reads. Between them they have each form that docs/hip.md lists.
+// Kernels that the compiler reads. Between them they have each form in ir/source/language.hpp.
 #pragma once
 
 #ifndef GROUP
