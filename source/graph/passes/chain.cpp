@@ -96,17 +96,11 @@ bool stores_once(const Member& member) {
         fact.root == Access::anywhere || member.root(fact.root).is_local)
       continue;
     const Root& root = member.root(fact.root);
-    if (fact.repeats || !fact.address || !code.effects.movable[fact.root])
+    const std::optional<Access> exact = exact_access(code, id);
+    if (fact.repeats || !exact || !code.effects.movable[fact.root])
       return false;
-    const Wide start = root.position + fact.address->constant;
-    Access access{.window = {start, start + code.body->type_of((*code.body)[id].id(1)).size - 1}};
-    for (const auto [atom, factor] : fact.address->terms)
-      if (atom >= id_atoms)
-        return false;
-      else
-        access.strides[atom] = factor;
-    for (size_t axis = 0; axis < 3; ++axis)
-      access.ids[axis] = {0, Wide{code.situation.running()[axis]} - 1};
+    Access access = *exact;
+    access.window = access.window + root.position;
     for (const auto& [other_root, other] : stores)
       if (other_root->space == root.space && other_root->object == root.object &&
           (!(other.window & access.window).empty() || !keep_to_own_bytes(other, access)))
@@ -124,8 +118,7 @@ bool stores_once(const Member& member) {
 
 } // namespace
 
-std::optional<std::string> check_prologue(const Step& small, const Step& large,
-                                          const DeviceFacts& device) {
+bool can_be_prologue(const Step& small, const Step& large, const DeviceFacts& device) {
   // Spread over a device, that takes a fraction of a launch's time.
   constexpr double max_repeated_work = 16 * max_work;
   const Member& first = small.members[0];
@@ -136,7 +129,7 @@ std::optional<std::string> check_prologue(const Step& small, const Step& large,
       (small.needs_group && (items != small.group_size() || items % warp != 0)) ||
       work_of(small, false) * static_cast<double>(divide_up(large.shape.items(), size)) >
           max_repeated_work)
-    return fmt::format("command {} is no small part of one group's work", first.vertex);
+    return false;
   bool changes = first.effects().has_atomics || !stores_once(first);
   Fusion::for_each_touch(first, first.shape(), [&](const Fusion::Touch& own) {
     for (const std::span members : {small.members, large.members})
@@ -148,9 +141,7 @@ std::optional<std::string> check_prologue(const Step& small, const Step& large,
           changes |= meet && other.access.writes && (own.access.reads || &member != &first);
         });
   });
-  if (changes)
-    return fmt::format("command {} may not run again in each group", first.vertex);
-  return std::nullopt;
+  return !changes;
 }
 
 std::optional<std::string> check_small(const Step& step, const DeviceFacts& device) {

@@ -22,10 +22,9 @@ std::optional<std::string> check_small(const Step& step, const DeviceFacts& devi
 /// Whether one chain can have both, which work as groups.
 bool can_share_chain(const Step& one, const Step& other, const DeviceFacts& device);
 
-/// Why each group of a step that is too large for a chain may not run all of a small step first.
+/// Whether each group of a step that is too large for a chain may run all of a small step first.
 /// That is right if the small one only ever stores the same values again.
-std::optional<std::string> check_prologue(const Step& small, const Step& large,
-                                          const DeviceFacts& device);
+bool can_be_prologue(const Step& small, const Step& large, const DeviceFacts& device);
 
 /// Sets the groups of a chain's recipe, and how each phase uses them. `steps` has one for each.
 void size_chain(ir::Recipe& recipe, std::span<const Step> steps, const DeviceFacts& device);

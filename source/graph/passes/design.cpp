@@ -191,7 +191,7 @@ private:
     const auto is_trusted = [](const Member& each) {
       return each.history.doubt == History::Doubt::none;
     };
-    if (check_prologue(small.step, large.step, device()) ||
+    if (!can_be_prologue(small.step, large.step, device()) ||
         !std::ranges::all_of(members_.subspan(small.begin, large.end - small.begin), is_trusted))
       return false;
     for (size_t index = large.begin; index < large.end; ++index)

@@ -1,6 +1,7 @@
 #include "graph/passes/chain.hpp"
 #include "graph/passes/design.hpp"
 #include "graph/passes/fusion.hpp"
+#include "ir/kernel/residents.hpp"
 
 namespace reprise {
 namespace {
@@ -69,6 +70,9 @@ public:
     }
     choose_range();
     mark_pointers();
+    if (language_.forwards_values && trusts_pointers_ && recipe_.is_chain() &&
+        recipe_.chain_groups == 1 && !design_.has_prologue)
+      find_residents();
     recipe_.locals = layout_.locals.size();
     recipe_.data_words = layout_.data.size();
     check_limits();
@@ -277,8 +281,8 @@ private:
     }
     const DeviceFacts& device = design_.device().facts();
     if (design_.has_prologue) {
-      if (const auto refusal = check_prologue(steps_[0], steps_[1], device))
-        refuse("{}", *refusal);
+      if (!can_be_prologue(steps_[0], steps_[1], device))
+        refuse("its first command may no longer run again in each group");
       const Shape& shape = steps_[1].shape;
       recipe_.chain_group = shape.local;
       layout_.range = {shape.dimensions, {}, shape.global, shape.local};
@@ -322,6 +326,37 @@ private:
         recipe_.pointers[index].is_alone = in_kernel_.is_alone(index);
   }
 
+  /// Between the steps of a chain, global memory takes several times as long as local memory.
+  void find_residents() {
+    constexpr size_t most_local = 32 << 10;
+    // With the small indices of such a trial, its memory would be less than what is loaded.
+    if (std::ranges::any_of(design_.members, [](const Member& each) {
+          return each.trial && each.trial->situation.small.any();
+        }))
+      return;
+    for (const auto& [index, touched] : in_kernel_) {
+      auto resident = in_kernel_.is_alone(index) ? as_resident(recipe_, index) : std::nullopt;
+      const auto [member, word] = layout_.pointers[index];
+      const size_t size = resident ? rounded_up(resident->bytes.count()) : 0;
+      if (!resident || local_memory() + size > most_local ||
+          resident->bytes + design_.members[member].root(word).position != touched.bytes)
+        continue;
+      resident->local = layout_.locals.size();
+      layout_.locals.push_back(size);
+      recipe_.pointers[index].resident = resident;
+      for (ir::Round& round : recipe_.rounds)
+        for (ir::Phase& phase : round.phases)
+          phase.lone_pointers.erase(index);
+    }
+  }
+
+  [[nodiscard]] size_t local_memory() const {
+    size_t total = local_memory_;
+    for (const size_t each : layout_.locals)
+      total += rounded_up(each);
+    return total;
+  }
+
   /// A loop around one counts as another.
   [[nodiscard]] double barriers() const {
     double count = 0;
@@ -362,10 +397,7 @@ private:
     if (barriers() > static_cast<double>(device.max_barriers))
       refuse("one kernel would have more than the {} barriers that its driver can build",
              device.max_barriers);
-    size_t local = local_memory_;
-    for (const size_t each : layout_.locals)
-      local += rounded_up(each);
-    if (local > device.local_memory)
+    if (const size_t local = local_memory(); local > device.local_memory)
       refuse("one kernel would need {} bytes of local memory, and the device has {}", local,
              device.local_memory);
   }

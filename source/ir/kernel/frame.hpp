@@ -60,6 +60,9 @@ protected:
   ~Frame() = default;
 
   void write_rounds();
+  /// Shares `count` things out among `takers`, of which this is number `first`.
+  void share(const Number& first, size_t takers, const Number& count,
+             const std::function<void(const Number&, bool is_only)>& body);
   /// Writes one work-item's run of a phase. Neighbours with the same guard share it.
   virtual void write_stages(const Place& place);
 
@@ -80,9 +83,6 @@ private:
   Number flatten(const Numbers& ids, const Numbers& sizes);
   Numbers unflatten(Number linear, const Numbers& sizes);
   Numbers sizes_of(const Phase& phase);
-  /// Shares `count` things out among `takers`, of which this is number `first`.
-  void share(const Number& first, size_t takers, const Number& count,
-             const std::function<void(const Number&, bool is_only)>& body);
   void write_fused(const Phase& phase);
   void write_items(const Phase& phase);
   void write_groups(const Phase& phase);

@@ -125,12 +125,26 @@ struct Recipe {
   static constexpr const char* kernel_name = "reprise_joined";
   static constexpr uint32_t marks_of_site = 16;
 
+  /// What a chain of one group touches through a pointer, and keeps in local memory until its end.
+  struct Resident {
+    /// From the pointer: all of it, what is loaded first, and what is stored at the end.
+    Interval bytes, loaded, stored;
+    /// They are moved in elements of this size.
+    uint32_t size;
+    /// Among the kernel's local memory.
+    uint32_t local = 0;
+
+    bool operator==(const Resident&) const = default;
+  };
+
   struct Pointer {
     /// Whether no other reaches memory that is written through either.
     bool is_alone = false;
     /// For languages that Language::forwards_values: whether the kernel writes nothing of what it
     /// reaches.
     bool is_constant = false;
+    /// For those too.
+    std::optional<Resident> resident;
 
     bool operator==(const Pointer&) const = default;
   };

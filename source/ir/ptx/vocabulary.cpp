@@ -7,10 +7,6 @@
 namespace reprise::ptx {
 namespace {
 
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 template <size_t count>
 constexpr auto sorted(std::array<std::string_view, count> words) {
   std::sort(words.begin(), words.end());

@@ -2,10 +2,15 @@
 // costs a kernel its variant, and never its result.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 namespace reprise::ptx {
+
+inline bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 enum class Opcode {
   unknown,

@@ -26,7 +26,6 @@ JOINED = "reprise_joined"
 # These exceed the version by hand in that kind of access, and must not exceed the plain plan.
 # docs/performance.md says why.
 MISSES = {
-    "stencil": ("loads", "stores"),
     "cg": ("loads", "stores"),
     "cg_rewritten": ("loads", "stores"),
     "temporaries": ("stores",),

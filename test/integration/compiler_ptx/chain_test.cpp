@@ -21,6 +21,40 @@ TEST_P(Chains, LoopInOneBlock) {
   EXPECT_EQ(written("cluster"), 0U);
 }
 
+TEST_P(Chains, KeepTheirArraysInSharedMemoryAndFollowThemWhenTheyMove) {
+  const Memory &a = words(few + 2), &b = words(few + 2), &c = words(few + 3);
+  for (uint32_t step = 0; step < 6; ++step)
+    add("smooth", blocks(few), {step % 2 ? a : b, step % 2 ? b : a, 1});
+  expect_written("0-5 chained");
+  EXPECT_EQ(written("ld.global"), 2U);
+  for (uint32_t step = 0; step < 6; ++step)
+    set(step, step % 2, c.at(4));
+  expect_joins("0-5 chained");
+}
+
+// A store of the whole at the end could undo what another queue has written meanwhile.
+TEST_P(Chains, LeaveInGlobalMemoryWhatTheyMayNotWriteWhole) {
+  const Memory &a = words(few + 2), &b = words(few + 2), &c = words(few + 2);
+  for (uint32_t step = 0; step < 4; ++step) {
+    add("if_odd", blocks(few), {b, a});
+    add("smooth", blocks(few), {c, b, 1});
+    add("guarded", blocks(few), {a, c, uint32_t{few}});
+  }
+  expect_written("0-11 chained");
+  // Each of `a` and `c` is moved in and has one store, and `b` has none.
+  EXPECT_EQ(written("st.shared"), 4U);
+}
+
+TEST_P(Chains, LeaveInGlobalMemoryWhatTwoPointersReach) {
+  const Memory &a = words(few + 3), &b = words(few + 3);
+  for (uint32_t step = 0; step < 4; ++step) {
+    add("smooth", blocks(few), {b, a, 1});
+    add("smooth", blocks(few), {a.at(4), b.at(4), 1});
+  }
+  expect_written("0-7 chained");
+  EXPECT_EQ(written(".shared"), 0U);
+}
+
 TEST_P(Chains, HaveABarrierThatOnlyALaterTurnNeeds) {
   const Memory &a = words(130), &b = words(130), &c = words(130);
   for (uint32_t turn = 0; turn < 16; ++turn) {

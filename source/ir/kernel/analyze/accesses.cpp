@@ -13,6 +13,44 @@ constexpr size_t max_accesses = 512;
 
 } // namespace
 
+std::optional<Access> exact_access(const Analysis& analysis, Id id) {
+  const Body& body = *analysis.body;
+  const Fact& fact = analysis.facts[id];
+  if (!fact.address || fact.root == Access::anywhere)
+    return std::nullopt;
+  const bool writes = body[id].code == OpStore;
+  Access access{fact.root, !writes, writes};
+  access.size = body.type_of(writes ? body[id].id(1) : id).size;
+  access.window = {fact.address->constant, Wide{fact.address->constant} + access.size - 1};
+  for (const auto [atom, factor] : fact.address->terms) {
+    if (atom >= id_atoms)
+      return std::nullopt;
+    access.strides[atom] = factor;
+  }
+  for (size_t axis = 0; axis < 3; ++axis)
+    access.ids[axis] = {0, Wide{analysis.situation.running()[axis]} - 1};
+  return access;
+}
+
+bool always_runs(const Analysis& analysis, uint32_t block) {
+  const std::vector<Block>& blocks = analysis.body->blocks;
+  // A loop's header comes first, so one pass finds all that can be reached without the block.
+  std::vector<bool> is_reached(blocks.size());
+  is_reached[0] = true;
+  for (uint32_t index = 0; index < blocks.size(); ++index) {
+    const std::vector<uint32_t>& successors = blocks[index].successors;
+    const Fact& branch = analysis.facts[blocks[index].operations.back()];
+    if (!is_reached[index] || index == block)
+      continue;
+    if (successors.empty())
+      return false;
+    for (size_t way = 0; way < successors.size(); ++way)
+      if (!branch.constant || std::cmp_equal(*branch.constant, way))
+        is_reached[successors[way]] = true;
+  }
+  return true;
+}
+
 const Operation* Evaluator::variable_at(const Value& address) const {
   return address.is_pointer() && !address.is_pair() && address.object >= max_words
              ? &body_[address.object - max_words]

@@ -11,10 +11,6 @@ using ir::refuse;
 using Kind = Operand::Kind;
 using Role = Statement::Role;
 
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 [[noreturn]] void refuse_unknown(const Statement& statement) {
   refuse("has the instruction {:.60}, which the compiler does not know",
          fmt::format("{}{}", statement.opcode, fmt::join(statement.qualifiers, "")));

@@ -11,7 +11,9 @@ public:
 
   std::string write() && {
     const std::string parameters = declare();
+    move_residents(true);
     write_rounds();
+    move_residents(false);
     return fmt::format("{}.visible .entry {}(\n  {})\n{}{}", header(), ir::Recipe::kernel_name,
                        parameters, directives(), code_.finish());
   }
@@ -75,6 +77,43 @@ private:
     if (recipe().marks_sites)
       around_.marks = take(64);
     return fmt::format("{}", fmt::join(parameters, ",\n  "));
+  }
+
+  /// Into shared memory, or back.
+  void move_residents(bool inwards) {
+    bool has_moved = false;
+    for (size_t index = 0; index < recipe().pointers.size(); ++index) {
+      const auto& resident = recipe().pointers[index].resident;
+      const Interval bytes = !resident ? Interval{0, -1}
+                             : inwards ? resident->loaded
+                                       : resident->stored;
+      if (!resident || bytes.empty())
+        continue;
+      if (!std::exchange(has_moved, true) && !inwards)
+        write_chain_barrier();
+      const std::string start =
+          code_.value(64, "add.s64", code_.value(64, "cvta.to.global.u64", around_.pointers[index]),
+                      static_cast<int64_t>(bytes.low));
+      const std::string copy = code_.value(32, "add.u32", around_.locals[resident->local],
+                                           static_cast<int64_t>(bytes.low - resident->bytes.low));
+      const uint32_t size = resident->size;
+      const auto move = [&](const Number& element, bool /*is_only*/) {
+        const std::string global = code_.value(64, "mad.wide.u32", element.text(), size, start),
+                          shared = code_.value(32, "mad.lo.u32", element.text(), size, copy);
+        const std::string type = size == 16 ? "v2.u64" : fmt::format("u{}", 8 * size),
+                          value = size == 16
+                                      ? fmt::format("{{{}, {}}}", code_.reg(64), code_.reg(64))
+                                      : code_.reg(std::max(8 * size, 32U));
+        code_.line("ld.{}.{} {}, [{}]", inwards ? "global" : "shared", type, value,
+                   inwards ? global : shared);
+        code_.line("st.{}.{} [{}], {}", inwards ? "shared" : "global", type,
+                   inwards ? shared : global, value);
+      };
+      share({0, write_query(Query::thread, 0)}, recipe().chain_group[0],
+            {static_cast<size_t>(bytes.count() / size)}, move);
+    }
+    if (has_moved && inwards)
+      write_chain_barrier();
   }
 
   std::string write_query(Query query, uint32_t axis) override {

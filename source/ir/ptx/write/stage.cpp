@@ -2,6 +2,7 @@
 // launch.
 #include "ir/ptx/write/stage.hpp"
 
+#include "ir/ptx/vocabulary.hpp"
 #include "ir/ptx/write/division.hpp"
 
 namespace reprise::ptx {
@@ -181,6 +182,31 @@ private:
     code_.line("{} {}", instruction, fmt::join(fields, ", "));
   }
 
+  /// Goes to shared memory for an array that the chain keeps there.
+  void write_access(const Statement& statement) {
+    const uint16_t root = fact(statement.operation).root;
+    const std::string* pointer = root == Access::anywhere ? nullptr : pointer_at(root);
+    const auto resident =
+        pointer ? frame_.recipe().pointers[stage_.sources[root].value].resident : std::nullopt;
+    if (!resident)
+      return write_as_it_is(statement);
+    const std::string base = statement.space == Space::global
+                                 ? code_.value(64, "cvta.to.global.u64", *pointer)
+                                 : *pointer;
+    const std::string distance = code_.value(
+        64, "add.s64", code_.value(64, "sub.s64", text_of(statement.address().operands[0]), base),
+        statement.address().offset - static_cast<int64_t>(resident->bytes.low));
+    const std::string address = code_.value(32, "add.u32", around_.locals[resident->local],
+                                            code_.value(32, "cvt.u32.u64", distance));
+    std::string instruction = statement.opcode + ".shared";
+    for (const std::string& word : statement.qualifiers)
+      if (among(word, {".v2", ".v4", ".v8"}) || Type::of(word).bits != 0)
+        instruction += word;
+    const std::string values = text_of(statement, statement.values());
+    statement.has_result ? code_.line("{} {}, [{}]", instruction, values, address)
+                         : code_.line("{} [{}], {}", instruction, address, values);
+  }
+
   std::vector<Element> elements_of(const Statement& statement) {
     const Type type = statement.last_type;
     std::vector<Element> elements;
@@ -215,7 +241,7 @@ private:
       return write_argument(statement);
     const std::vector<Element> elements = elements_of(statement);
     if (!cells_.load(stage_, statement, elements))
-      write_as_it_is(statement);
+      write_access(statement);
     const uint16_t root = fact(statement.operation).root;
     if (can_contract_ && statement.space <= Space::global &&
         (root == Access::anywhere || stage_.fenced[root] || cells_.forwards(stage_, statement)))
@@ -228,7 +254,7 @@ private:
     const uint16_t root = fact(statement.operation).root;
     if ((root == Access::anywhere || !stage_.dropped[root]) &&
         !cells_.store(stage_, statement, elements_of(statement)))
-      write_as_it_is(statement);
+      write_access(statement);
   }
 
   void write_cast(const Statement& statement) {
