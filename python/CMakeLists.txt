@@ -34,12 +34,11 @@ set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib" BUILD_WITH_IN
 
 # Other wheels put an ICD loader in the environment's lib, and NVRTC beside this package.
 if(SKBUILD AND TARGET ur_adapter_opencl)
-  set_target_properties(ur_adapter_opencl PROPERTIES BUILD_RPATH "$ORIGIN/../../../..")
-  # Intel's ICD loader has no path of its own to the libraries beside it.
-  target_link_options(ur_adapter_opencl PRIVATE LINKER:--disable-new-dtags)
+  set_target_properties(ur_adapter_opencl PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH "$ORIGIN/../../../..")
 endif()
 if(SKBUILD AND TARGET ur_adapter_cuda)
-  set_target_properties(ur_adapter_cuda PROPERTIES BUILD_RPATH
+  set_target_properties(ur_adapter_cuda PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH
     "$ORIGIN/../../nvidia/cu13/lib;$ORIGIN/../../nvidia/cuda_nvrtc/lib;$ORIGIN/../../nvidia/nvjitlink/lib")
 endif()
 

@@ -48,7 +48,7 @@ void* open(const std::string& name, std::vector<std::string>& wanted) {
     // Unified Runtime to have loaded them. The system's message starts with the missing name.
     const std::string message = dlerror();
     const std::string missing = message.substr(0, message.find(':'));
-    if (std::ranges::count(wanted, missing) != 0 || !find_for_sycl(missing))
+    if (std::ranges::count(wanted, missing) != 0)
       fail(UR_RESULT_ERROR_UNINITIALIZED, "{}", message);
     open(missing, wanted);
   }
