@@ -1,6 +1,6 @@
 """Counts the driver calls and instructions of Reprise's and the stock Level Zero adapters.
 
-Run it under `scripts/simulate level_zero`. docs/level-zero.md describes the method.
+Run it under `scripts/simulate level_zero`. docs/performance.md describes the method.
 """
 
 import argparse

@@ -1,11 +1,24 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/printable.hpp"
 #include "base/text.hpp"
 
+#include <atomic>
+#include <cstdio>
 #include <initializer_list>
 
 namespace reprise {
+
+/// The first refusal also goes to stderr, because libsycl would show only a number.
+[[noreturn]] inline void refuse_choice(const char* variable, std::string_view typed,
+                                       std::string_view allowed) {
+  const std::string sentence =
+      fmt::format("{} is \"{}\"; it must be one of {}", variable, printable(typed), allowed);
+  if (static std::atomic_flag has_told; !has_told.test_and_set())
+    std::fputs(fmt::format("Reprise: {}\n", sentence).c_str(), stderr);
+  throw Error(UR_RESULT_ERROR_INVALID_VALUE, sentence);
+}
 
 /// The value that an environment variable names, in any letter case. The first choice is the
 /// default. Refuses any other text.
@@ -21,8 +34,7 @@ Value choose_setting(const char* variable,
       return value;
     allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", name);
   }
-  fail(UR_RESULT_ERROR_INVALID_VALUE, "{} is \"{}\"; it must be one of {}", variable, *typed,
-       allowed);
+  refuse_choice(variable, *typed, allowed);
 }
 
 } // namespace reprise

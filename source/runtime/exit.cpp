@@ -1,3 +1,5 @@
+// An exit waits up to five seconds for the step that is running. Where the driver would crash with
+// work in flight, it skips the host work that holds a queue, and waits as long for the queues.
 #include "runtime/exit.hpp"
 
 #include "base/error.hpp"

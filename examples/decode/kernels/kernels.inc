@@ -1,6 +1,11 @@
 // The kernels, in the dialect that opencl.cl and cuda.cu define. launches.hpp describes each one's
 // operands. They work on chunks of 8 elements, so a row of floats is padded to a whole chunk. The
 // padding may hold anything.
+//
+// Activations are FP32. matmul_* is (input * weights + bias) * silu(gate) + residual, on weights that
+// are shuffled at load into one order that serves every tile. Tiles add in different orders, so
+// logits repeat exactly only with a fixed --tile. Attention is cache_token, then attend over parts
+// of the cache with an online softmax, then merge_parts.
 
 #define LOWEST (-3.402823466e38f)
 

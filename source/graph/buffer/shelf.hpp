@@ -10,6 +10,10 @@ namespace reprise {
 /// The players of a context's released command buffers, for new buffers of their shapes. A *shape*
 /// is what recordings have in common if updates can turn one into another: their kinds of command,
 /// kernels and edges. Each has one Findings, which stands for it here. Thread-safe.
+///
+/// While the old buffer is in use or its work runs, a new one gets only the joined kernels, and not
+/// those that use buffers or temporaries. A difference between the two counts as an update, which
+/// the new one forgets once it has been in use for a while.
 class Shelf : public Keeper {
 public:
   static constexpr size_t max_players = 256, max_commands = 65536;

@@ -110,11 +110,10 @@ std::vector<Wide> blind_spots(const Design& design) {
       const Temporary* temporary = temporary_at(design, member, *root);
       const Interval reach = (access.reach + root->position) & root->object,
                      bytes = by_roots && temporary ? temporary->bytes : reach;
-      const auto [entry, is_new] = numbers.try_emplace(root, touches.size());
-      if (is_new || !by_roots)
+      if (!by_roots || numbers.try_emplace(root, touches.size()).second)
         return touches.push_back({root->space, bytes, &member, access.writes, temporary != nullptr,
                                   touches.size(), reach.low});
-      Touch& own = touches[entry->second];
+      Touch& own = touches[numbers[root]];
       own.bytes = own.bytes | bytes;
       own.writes |= access.writes;
       own.start = std::min(own.start, reach.low);

@@ -1,3 +1,6 @@
+// A program's bytes, copied once, with what has been read of them. SPIR-V, PTX, AMD's code objects
+// and Intel's binaries give their kernels' parameters. Of a cubin, a fat binary or an offload
+// bundle it is only checked that they are whole; a device's part is read when the program is built.
 #pragma once
 
 #include <array>
@@ -15,6 +18,9 @@ namespace reprise {
 using Digest = std::array<uint64_t, 2>;
 
 Digest digest_of(std::span<const std::byte> bytes);
+
+/// DPC++ gives a kernel that reads its global offset a twin with this suffix, which takes it.
+constexpr std::string_view offset_suffix = "_with_offset";
 
 struct KernelParameter {
   enum class Kind : uint8_t { unknown, value, pointer, local, image, sampler };

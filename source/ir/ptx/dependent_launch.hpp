@@ -1,5 +1,7 @@
 // Gives kernels a variant that may start before its predecessors have finished.
 // docs/dependent-launch.md says why that cannot change a result.
+// A variant shares the module's globals with its original. Where they are lower, the module's
+// .version and .target are raised to 7.8 and sm_90.
 #pragma once
 
 #include <string>

@@ -27,7 +27,7 @@ public:
   [[nodiscard]] ir::Body read(std::string_view kernel, bool is_shifted) const override {
     const auto none = index_.functions.end();
     const auto twin =
-        is_shifted ? index_.functions.find(std::string(kernel) + "_with_offset") : none;
+        is_shifted ? index_.functions.find(std::string(kernel).append(offset_suffix)) : none;
     const auto found = twin != none ? twin : index_.functions.find(kernel);
     if (found == none || !found->second->kernel)
       refuse("is not in its program's PTX");

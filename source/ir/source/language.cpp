@@ -25,7 +25,7 @@ public:
 
   /// With an offset, the adapter launches the kernel's twin, which takes it.
   [[nodiscard]] ir::Body read(std::string_view kernel, bool is_shifted) const override {
-    const std::string name = std::string(kernel) + (is_shifted ? "_with_offset" : "");
+    const std::string name = std::string(kernel).append(is_shifted ? offset_suffix : "");
     return Parser(module_).read_kernel(module_.mentions(name) ? name : own_name_of(name),
                                        is_shifted);
   }

@@ -1,4 +1,14 @@
-// The cache's folder: one file for each entry, named by its key. docs/programs.md has the format.
+// The cache's folder. An entry is the file KEY.program, where KEY is 32 hexadecimal digits. A
+// writer fills KEY.partial-XXXXXX and renames it, so processes need no lock. An entry that another
+// user owns is not loaded. Numbers have 64 bits, in the machine's byte order:
+//
+//    0  "REPRISEP"
+//    8  The format's version, 1
+//   16  XXH3-128 of the file from offset 32 on, the high half first
+//   32  The key, the high half first
+//   48  The binary's size
+//   56  The binary, and then the build's log. On OpenCL the binary starts with a string that gives
+//       the kind of each kernel parameter.
 #pragma once
 
 #include "hal/compiled.hpp"

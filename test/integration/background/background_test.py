@@ -81,8 +81,8 @@ class Background(unittest.TestCase):
 
     def test_a_setting_that_is_not_understood_is_refused(self):
         for name in "REPRISE_COMPILE", "REPRISE_REPORT":
-            result = self.run_client("once", status=1, UR_LOG_OPENCL="level:error", **{name: "yes"})
-            self.assertIn(f'{name} is "yes"; it must be one of', result.stderr)
+            result = self.run_client("once", status=1, **{name: "yes"})
+            self.assertIn(f'Reprise: {name} is "yes"; it must be one of', result.stderr)
 
     def test_an_exit_during_a_build_is_clean(self):
         self.assertEqual(self.run_client("exit").stderr, "")

@@ -26,6 +26,9 @@ inline Argument real(float number) {
   return Argument::of(number);
 }
 
+/// A place for a program that is built once, and released when all tests have run.
+Program& kept_program(const Site& site, uintptr_t key);
+
 /// Commands are known by their numbers, as in the report. The buffer can be updated.
 class JoinTest : public DeviceTest {
 protected:

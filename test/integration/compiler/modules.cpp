@@ -9,13 +9,6 @@ namespace {
 constexpr size_t header_words = 5;
 constexpr uint16_t op_entry_point = 15;
 
-/// Releases its programs while the adapters are still there.
-struct Programs : testing::Environment {
-  std::map<std::pair<const Site*, const Words*>, Program> built;
-
-  void TearDown() override { built.clear(); }
-}& programs = *static_cast<Programs*>(testing::AddGlobalTestEnvironment(new Programs));
-
 std::map<std::string, std::shared_ptr<Words>> read_modules() {
   std::map<std::string, std::shared_ptr<Words>> by_kernel;
   for (const auto& file : std::filesystem::directory_iterator(MODULES_FOLDER)) {
@@ -58,7 +51,7 @@ Program build_module(const Site& site, const Words& module, const char* options)
 
 ur_program_handle_t program_with(const Site& site, const std::string& kernel) {
   const Words& module = module_with(kernel);
-  Program& program = programs.built[{&site, &module}];
+  Program& program = kept_program(site, reinterpret_cast<uintptr_t>(&module));
   if (program == nullptr)
     program = build_module(site, module);
   return program;

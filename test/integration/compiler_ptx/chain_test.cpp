@@ -34,15 +34,14 @@ TEST_P(Chains, KeepTheirArraysInSharedMemoryAndFollowThemWhenTheyMove) {
 
 // A store of the whole at the end could undo what another queue has written meanwhile.
 TEST_P(Chains, LeaveInGlobalMemoryWhatTheyMayNotWriteWhole) {
-  const Memory &a = words(few + 2), &b = words(few + 2), &c = words(few + 2);
+  const Memory &sums = words(few), &row = words(few);
   for (uint32_t step = 0; step < 4; ++step) {
-    add("if_odd", blocks(few), {b, a});
-    add("smooth", blocks(few), {c, b, 1});
-    add("guarded", blocks(few), {a, c, uint32_t{few}});
+    add("by_row", blocks(few), {sums, row});
+    add("if_odd", blocks(few), {row, sums});
   }
-  expect_written("0-11 chained");
-  // Each of `a` and `c` is moved in and has one store, and `b` has none.
-  EXPECT_EQ(written("st.shared"), 4U);
+  expect_written("0-7 chained");
+  // One moves the sums in, and one is by_row's.
+  EXPECT_EQ(written("st.shared"), 2U);
 }
 
 TEST_P(Chains, LeaveInGlobalMemoryWhatTwoPointersReach) {

@@ -9,13 +9,6 @@
 namespace conformance {
 namespace {
 
-/// Releases its programs while the adapters are still there.
-struct Programs : testing::Environment {
-  std::map<std::pair<const Site*, bool>, Program> built;
-
-  void TearDown() override { built.clear(); }
-}& programs = *static_cast<Programs*>(testing::AddGlobalTestEnvironment(new Programs));
-
 Program build_image(const Site& site, std::span<const unsigned char> image) {
   Program program;
   check(urProgramCreateWithIL(site.context(), image.data(), image.size() - 1, nullptr,
@@ -33,7 +26,7 @@ Program build_fat_binary(const Site& site) {
 ur_program_handle_t program_with(const Site& site, const std::string& kernel) {
   const std::string_view ptx = reinterpret_cast<const char*>(join_ptx);
   const bool is_ptx = ptx.find(".entry " + kernel + "(") != ptx.npos;
-  Program& program = programs.built[{&site, is_ptx}];
+  Program& program = kept_program(site, is_ptx);
   if (program == nullptr)
     program = is_ptx ? build_image(site, join_ptx)
                      : build_source(site, reinterpret_cast<const char*>(join_kernels));

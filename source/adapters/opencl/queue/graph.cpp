@@ -1,4 +1,6 @@
 // The native lowering: cl_khr_command_buffer, updated through mutable dispatch where that works.
+// Revision 0.9.0 records launches, and copies and fills of buffers, and 0.9.4 those of pointers.
+// Any other command runs between the driver's buffers.
 #include "hal/graph.hpp"
 
 #include "adapters/opencl/memory/buffer.hpp"

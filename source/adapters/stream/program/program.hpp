@@ -6,9 +6,6 @@
 
 namespace reprise::stream {
 
-/// DPC++ gives a kernel that reads its global offset a twin with this suffix, which takes it.
-constexpr std::string_view offset_suffix = "_with_offset";
-
 class StreamProgram final : public Program {
 public:
   StreamProgram(StreamContext& context, const ProgramInput& input);

@@ -5,20 +5,9 @@
 #include <numeric>
 
 namespace conformance {
-namespace {
-
-/// Releases its programs while the adapter is still there.
-struct Programs : testing::Environment {
-  std::map<std::pair<const Site*, bool>, Program> built;
-
-  void TearDown() override { built.clear(); }
-}& programs = *static_cast<Programs*>(testing::AddGlobalTestEnvironment(new Programs));
-
-} // namespace
-
 ur_program_handle_t program_with(const Site& site, const std::string& kernel) {
   const bool is_refused = kernel == "plain" || kernel.starts_with("with_");
-  Program& program = programs.built[{&site, is_refused}];
+  Program& program = kept_program(site, is_refused);
   if (program == nullptr)
     program = site.build_source(read_kernels(is_refused ? "refused.hip" : "joined.hip").c_str());
   return program;
