@@ -1,6 +1,19 @@
 #include "joins.hpp"
 
 namespace conformance {
+namespace {
+
+struct Programs : testing::Environment {
+  std::map<std::pair<const Site*, uintptr_t>, Program> built;
+
+  void TearDown() override { built.clear(); }
+}& programs = *static_cast<Programs*>(testing::AddGlobalTestEnvironment(new Programs));
+
+} // namespace
+
+Program& kept_program(const Site& site, uintptr_t key) {
+  return programs.built[{&site, key}];
+}
 
 void JoinTest::start_over(Options options) {
   stretches_.clear();

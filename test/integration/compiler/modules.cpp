@@ -1,5 +1,7 @@
 #include "modules.hpp"
 
+#include "joins.hpp"
+
 #include <filesystem>
 #include <fstream>
 
