@@ -112,13 +112,15 @@ CommandBuffer::submit_inline(Queue& queue, std::span<Event* const> waits, bool w
   check_finalized("submitted");
   if (inherited_at_) [[unlikely]]
     review_inheritance(false);
-  Compiler* const compiler = player_->compiler.get();
-  if (compiler && compiler->advance()) [[unlikely]]
-    player_->executable()->outdate();
-  Race* const race = compiler ? compiler->race() : nullptr;
+  Race* race = nullptr;
   Clock::time_point called;
-  if (race) [[unlikely]]
-    called = Clock::now();
+  if (Compiler* const compiler = player_->compiler.get()) [[unlikely]] {
+    if (compiler->advance())
+      player_->executable()->outdate();
+    race = compiler->race();
+    if (race)
+      called = Clock::now();
+  }
   Executable& executable = refresh();
   if (executable.uses_host() && !outcome) [[unlikely]] {
     const auto own = std::make_shared<Outcome>(wanted ? nullptr : queue.outcome());

@@ -33,13 +33,15 @@ public:
   [[gnu::always_inline]] Ref<Event> submit(Queue& queue, std::span<Event* const> waits,
                                            Event* previous, bool wanted,
                                            const std::shared_ptr<Outcome>& outcome) {
-    if (previous && !(previous->queue() == &queue && queue.in_order()))
+    if (previous && !(previous->queue() == &queue && queue.in_order())) [[unlikely]]
       return submit_after(*previous, queue, waits, wanted, outcome);
     lost_order_ = false;
     if (!lone_segment_ || (batched_ && !queue.in_order()) || (wanted && queue.profiling()))
         [[unlikely]]
       return submit_on_lanes(queue, waits, wanted, outcome);
-    Ref<Event> end = wanted || !self_serializing_ ? queue.new_event(event_type) : nullptr;
+    Ref<Event> end;
+    if (wanted || !self_serializing_) [[unlikely]]
+      end = queue.new_event(event_type);
     run_segment(*lone_segment_, queue, {waits, end.get()}, outcome);
     return end;
   }
