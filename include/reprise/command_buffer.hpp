@@ -87,12 +87,12 @@ public:
   }
 
   /// Each side is an Array, a span or a container, of any kind of memory.
-  template <std::ranges::contiguous_range To, std::ranges::contiguous_range From>
-  Copy copy(To&& to, const From& from) {
+  template <detail::Lasting To, detail::Lasting From>
+  Copy copy(To&& to, From&& from) {
     return append<Copy>(urCommandBufferAppendUSMMemcpyExp, std::data(to), std::data(from),
                         detail::bytes_to_copy(to, from));
   }
-  template <std::ranges::contiguous_range To>
+  template <detail::Lasting To>
   Fill fill(To&& to, const detail::Element<To>& value) {
     return append<Fill>(urCommandBufferAppendUSMFillExp, std::data(to), &value, sizeof value,
                         std::size(to) * sizeof value);

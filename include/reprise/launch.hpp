@@ -75,6 +75,11 @@ constexpr decltype(auto) stored(const T& value) {
 template <class Range>
 using Element = std::remove_reference_t<std::ranges::range_reference_t<Range>>;
 
+/// A side of a copy or a fill. A temporary container would be gone before the work ran.
+template <class Range>
+concept Lasting = std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range> &&
+    std::is_trivially_copyable_v<std::ranges::range_value_t<Range>>;
+
 template <class To, class From>
 size_t bytes_to_copy(const To& to, const From& from) {
   static_assert(std::same_as<std::ranges::range_value_t<To>, std::ranges::range_value_t<From>>,

@@ -32,13 +32,13 @@ public:
     check(urxEnqueueKernelLaunch(get(), &launch, 0, nullptr, nullptr));
   }
   /// Both sides must last until the copy is done.
-  template <std::ranges::contiguous_range To, std::ranges::contiguous_range From>
-  void copy(To&& to, const From& from) const {
+  template <detail::Lasting To, detail::Lasting From>
+  void copy(To&& to, From&& from) const {
     if (const size_t bytes = detail::bytes_to_copy(to, from))
       check(urEnqueueUSMMemcpy(get(), false, std::data(to), std::data(from), bytes, 0, nullptr,
                                nullptr));
   }
-  template <std::ranges::contiguous_range To>
+  template <detail::Lasting To>
   void fill(To&& to, const detail::Element<To>& value) const {
     if (std::size(to) > 0)
       check(urEnqueueUSMFill(get(), std::data(to), sizeof value, &value,

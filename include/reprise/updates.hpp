@@ -128,8 +128,8 @@ class Copy : public Command {
 public:
   using Command::Command;
 
-  template <std::ranges::contiguous_range To, std::ranges::contiguous_range From>
-  void set(To&& to, const From& from) const {
+  template <detail::Lasting To, detail::Lasting From>
+  void set(To&& to, From&& from) const {
     urx_copy_update_t update{};
     update.hCommand = command_;
     update.destination.pMemory = std::data(to);
@@ -146,7 +146,7 @@ class Fill : public Command {
 public:
   using Command::Command;
 
-  template <std::ranges::contiguous_range To>
+  template <detail::Lasting To>
   void set(To&& to, const detail::Element<To>& value) const {
     if (std::size(to) == 0)
       throw Error(UR_RESULT_ERROR_INVALID_SIZE, "a fill cannot become empty; turn it off instead");

@@ -32,6 +32,17 @@ static_assert(Takes<0, Addition, Array<int>> && Takes<0, Addition, std::nullptr_
 static_assert(!Takes<0, Addition, Array<float>> && !Takes<0, Addition, const int*> &&
               !Takes<0, Addition, int> && !Takes<1, Addition, int*>);
 
+template <class Target, class To, class From>
+concept Copies = requires(Target target) {
+  target.copy(std::declval<To>(), std::declval<From>());
+};
+template <class Target>
+constexpr bool copies_only_lasting_bytes =
+    Copies<Target, Array<int>&, const Ints&>&& Copies<Target, std::span<int>, std::span<int>> &&
+    !Copies<Target, Array<int>&, Ints> && !Copies<Target, Ints, Array<int>&> &&
+    !Copies<Target, std::span<std::string>, std::span<std::string>>;
+static_assert(copies_only_lasting_bytes<Queue> && copies_only_lasting_bytes<CommandBuffer>);
+
 template <class Call>
 std::string refusal_of(Call call, ur_result_t expected) {
   try {
@@ -83,7 +94,9 @@ TEST_F(Header, AFailureHasItsSentence) {
                  "misspelt");
   EXPECT_REFUSED(std::ignore = program.kernel("absent"), INVALID_KERNEL_NAME, "absent");
   EXPECT_REFUSED(Array<int>(context, SIZE_MAX / 2), INVALID_USM_SIZE, "too large");
-  EXPECT_REFUSED(queue.copy(array({1}), Ints(2)), INVALID_SIZE, "1 elements, and its source 2");
+  const Array<int> one = array({1});
+  const Ints two(2);
+  EXPECT_REFUSED(queue.copy(one, two), INVALID_SIZE, "1 elements, and its source 2");
 }
 
 TEST_F(Header, CopiesOfAHandleShareItsObject) {
