@@ -108,6 +108,10 @@ class Array:
             raise TypeError("an array with no dimensions has no length")
         return self._shape[0]
 
+    def __bool__(self) -> bool:
+        """As in NumPy, that of its one element. So `while flag:` reads the flag."""
+        return bool(self.to_numpy())
+
     def __repr__(self) -> str:
         return f"<reprise.Array {self._dtype}{list(self._shape)} in {self._memory} memory>"
 
@@ -145,7 +149,8 @@ class Array:
     def __array_interface__(self) -> dict[str, Any]:
         if self._memory == "device":
             raise TypeError(f"the host cannot reach {self!r}; to_numpy() copies it")
-        return self._interface(3) | {"descr": self._dtype.descr}
+        # A list of fields would turn a struct's padding into more fields.
+        return self._interface(3) | ({"descr": self._dtype} if self._dtype.names else {})
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:

@@ -26,15 +26,26 @@ _IF_NONZERO, _IF_ZERO, _WHILE_NONZERO = range(3)
 class Recording:
     """A buffer's commands, or those of a body."""
 
-    def __init__(self, buffer: "CommandBuffer") -> None:
+    def __init__(self, buffer: "CommandBuffer", outer: "Recording | None") -> None:
         self.buffer = buffer
         self.native = Held(buffer.device._queue, _core.Buffer(buffer.device._context))
         self.commands: list[Command] = []
+        #: The buffers whose temporaries it may use.
+        self.scopes: list[object] = [self.native, *(outer.scopes if outer else [])]
+        self.has_loop = False
 
     def add(self, command: C, native: _core.Command) -> C:
         command._native, command._buffer = native, self.native
         self.commands.append(command)
         return command
+
+
+def check_temporaries(command: Command, recording: Recording | None) -> None:
+    """The runtime would take one as plain memory, which has no particular values."""
+    scopes = recording.scopes if recording else []
+    for each in command._held:
+        if isinstance(each, Array) and each.memory == "temporary" and each._owner not in scopes:
+            raise ValueError(f"{command.name} has {each!r}, which serves its own block alone")
 
 
 def _disown(commands: list[Command]) -> None:
@@ -52,6 +63,7 @@ class CommandBuffer:
         self.device = device
         self._native: Held[_core.Buffer] | None = None
         self._commands: list[Command] = []
+        self._has_loop = False
 
     def __repr__(self) -> str:
         return f"<reprise.CommandBuffer of {len(self._commands)} commands>"
@@ -74,6 +86,7 @@ class CommandBuffer:
         with self.device._updating:
             _disown(self._commands)
             self._native, self._commands = recording.native, recording.commands
+            self._has_loop = recording.has_loop
 
     def submit(self) -> None:
         """Starts a run after the device's work so far, and does not wait."""
@@ -83,9 +96,12 @@ class CommandBuffer:
             with device._updating:
                 held = [list(command._held) for command in self._commands]
                 recording.add(Command("child", held), recording.native.thing.child(native.thing))
+                recording.has_loop |= self._has_loop
             return
         queue = device._queue
         queue.native.submit(native.thing)
+        if self._has_loop:
+            queue.has_loop = True
         if queue.needs_tidying:
             queue.tidy()
 
@@ -120,6 +136,7 @@ class CommandBuffer:
         native = self._recording("temporary").native
         sizes, element, nbytes = measure(shape, dtype)
         address = native.thing.allocate(nbytes)
+        self.device._has_temporaries = True
         yield Array(self.device, native, address, sizes, element, "temporary")
         native.thing.free(address)
 
@@ -134,7 +151,7 @@ class CommandBuffer:
     def profile(self) -> list[tuple[str, float]]:
         """Runs the buffer once, a command at a time. Gives each one's name and seconds."""
         self.device.finish()
-        self.device._queue.native.profile(self._finalized().thing)
+        self.device._queue.profile(self._finalized().thing)
         self.device.finish()
         commands = self._graph(False)
         return [
@@ -167,8 +184,8 @@ class CommandBuffer:
     @contextmanager
     def _open(self) -> Iterator[Recording]:
         thread = self.device._thread
-        outer, recording = thread.recording, Recording(self)
-        thread.recording = recording
+        outer = thread.recording
+        thread.recording = recording = Recording(self, outer)
         try:
             yield recording
             recording.native.thing.finalize()
@@ -189,5 +206,6 @@ class CommandBuffer:
             yield command
         head = outer.native.thing.conditional(condition, array.address, body.native.thing)
         outer.add(command, head)
+        outer.has_loop |= body.has_loop or condition == _WHILE_NONZERO
         for each in body.commands:
             outer.add(each, head.copy_of(each._recorded()))

@@ -1,5 +1,6 @@
 """Recorded commands. Assigning to one changes the submissions that follow, and never waits."""
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -81,6 +82,15 @@ class Command:
             )
         return self._native
 
+    def _change(self, held: list[Any], update: Callable[..., None], *arguments: object) -> None:
+        """Ctrl-C lands as the update returns, so by then the command must hold what it uses."""
+        old, self._held = self._held, held
+        try:
+            update(*arguments)
+        except RuntimeError:
+            self._held = old
+            raise
+
 
 class Launch(Command):
     """`launch["name"]` and `launch[index]` are its arguments."""
@@ -98,10 +108,11 @@ class Launch(Command):
 
     def __setitem__(self, key: str | int, value: Any) -> None:
         index = self._index_of(key)
-        encoded, held = self._parameters[index].encode(value)
+        encoded, kept = self._parameters[index].encode(value)
         with self.kernel.device._updating:
-            self._recorded().set(index, encoded)
-            self._held[index] = held
+            held = self._held.copy()
+            held[index] = kept
+            self._change(held, self._recorded().set, index, encoded)
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -113,7 +124,7 @@ class Launch(Command):
 
     def update(
         self,
-        arguments: dict[str | int, Any] | None = None,
+        arguments: Mapping[Any, Any] | None = None,
         *,
         size: Shape | None = None,
         group: Shape | None = None,
@@ -130,10 +141,10 @@ class Launch(Command):
                 old.offset if offset is None else offset,
             )
             encoded = {index: pair[0] for index, pair in pairs.items()}
-            self._recorded().update(encoded, None if new[:3] == old[:3] else new.native)
+            held = [pairs[at][1] if at in pairs else each for at, each in enumerate(self._held)]
+            whole = None if new[:3] == old[:3] else new.native
+            self._change(held, self._recorded().update, encoded, whole)
             self._range = new
-            for index, (_, held) in pairs.items():
-                self._held[index] = held
 
     def _index_of(self, key: str | int) -> int:
         index = self.kernel._indices.get(key, -1) if isinstance(key, str) else key
@@ -169,10 +180,9 @@ class Copy(Command):
 
     def update(self, destination: object, source: object) -> None:
         device = self.source.device
-        held = self._take(device, destination, source)
+        to, origin = held = self._take(device, destination, source)
         with device._updating:
-            self._recorded().set_copy(held[0].address, held[1].address, held[0].nbytes)
-            self._held = held
+            self._change(held, self._recorded().set_copy, to.address, origin.address, to.nbytes)
 
     @staticmethod
     def _take(device: "Device", destination: object, source: object) -> list[Array]:
@@ -216,8 +226,7 @@ class Fill(Command):
         if to.size == 0:
             raise ValueError("a fill cannot become empty; turn it off instead")
         with device._updating:
-            self._recorded().set_fill(to.address, to.nbytes, element.tobytes())
-            self._held = held
+            self._change(held, self._recorded().set_fill, to.address, to.nbytes, element.tobytes())
 
     @staticmethod
     def _take(device: "Device", array: object, value: Any) -> list[Any]:
@@ -225,6 +234,7 @@ class Fill(Command):
         if to.memory == "system":
             raise ValueError("the fill's array is in host memory that no device has allocated")
         element = np.array(value, to.dtype)
-        if element.shape or (to.dtype.kind in "iub" and element != value):
+        # NumPy would round a fraction, and take None for NaN.
+        if value is None or element.shape or (to.dtype.kind in "iub" and element != value):
             raise ValueError(f"the fill's value {value!r} is not one element of type {to.dtype}")
         return [to, element]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
 from ._array import Array, Memory, Shape, measure
-from ._buffer import CommandBuffer, Recording
+from ._buffer import CommandBuffer, Recording, check_temporaries
 from ._commands import Command, Copy, Fill
 from ._errors import OutOfMemoryError
 from ._foreign import share_context, sycl_queue_of, take
@@ -37,6 +37,7 @@ class Device:
         self._native = context.device()
         self._queue = Queue(context)
         self._thread = _Thread()
+        self._has_temporaries = False
         #: Keeps what a command holds in step with what the runtime has.
         self._updating = threading.RLock()
         self.name = self._native.name()
@@ -60,6 +61,8 @@ class Device:
             code = path.read_text("utf-8-sig", "replace") if is_source else path.read_bytes()
         if not isinstance(code, str | bytes):
             raise TypeError(f"code must be text, bytes or a path, not {type(code).__name__}")
+        if not isinstance(options, str):
+            raise TypeError(f"options must be one text, not {type(options).__name__}")
         return Program(self, code, options)
 
     def command_buffer(self) -> CommandBuffer:
@@ -68,7 +71,7 @@ class Device:
     def empty(self, shape: Shape, dtype: DTypeLike, memory: Memory = "shared") -> Array:
         """The host can reach "shared" and "host" memory. On a GPU, "device" is the fastest."""
         sizes, element, nbytes = measure(shape, dtype)
-        kind = memory.strip().lower()
+        kind = str(memory).strip().lower()
         if kind not in _MEMORIES:
             raise ValueError(f"memory is {memory!r}; it must be one of {get_args(Memory)}")
         try:
@@ -88,7 +91,7 @@ class Device:
         return array
 
     def array(
-        self, values: ArrayLike, dtype: DTypeLike | None = None, memory: Memory = "shared"
+        self, values: ArrayLike | Array, dtype: DTypeLike | None = None, memory: Memory = "shared"
     ) -> Array:
         """A copy of values on the host. It is made once, even inside a recording."""
         source = np.array(values, dtype, order="C")
@@ -129,7 +132,10 @@ class Device:
 
     def _run(self, command: C, method: str, *arguments: object) -> C:
         """Queues and buffers both have the method."""
-        if recording := self._thread.recording:
+        recording = self._thread.recording
+        if self._has_temporaries:
+            check_temporaries(command, recording)
+        if recording:
             return recording.add(command, getattr(recording.native.thing, method)(*arguments))
         getattr(self._queue.native, method)(*arguments)
         if self._queue.needs_tidying:

@@ -2,7 +2,10 @@
 
 import atexit
 import contextlib
+import os
+import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -20,6 +23,8 @@ class Queue:
         self.native = _core.Queue(context)
         #: Whether `tidy` has anything to do after an enqueue.
         self.needs_tidying = False
+        #: Whether the work so far may never end.
+        self.has_loop = False
         self._is_closed = False
         self._retired: deque[object] = deque()
         #: Each batch goes when its event is done.
@@ -41,14 +46,21 @@ class Queue:
 
     def finish(self) -> None:
         try:
+            if self.has_loop:
+                self._poll()
             self.native.finish()
         except Error:
-            failure, self._failure = self._failure, None
-            if failure is None:
-                raise
-            raise failure from failure.__cause__
+            self._raise_host_failure()
+            raise
         finally:
             self._collect()
+
+    def profile(self, buffer: _core.Buffer) -> None:
+        try:
+            self.native.profile(buffer)
+        except Error:
+            self._raise_host_failure()
+            raise
 
     def guard(self, function: Callable[[], object]) -> Callable[[], bool]:
         """Makes a host function. An exception cannot cross C, so `finish` raises it."""
@@ -67,6 +79,20 @@ class Queue:
         """No later wait is certain, so each enqueue from now on has its own."""
         self._is_closed = self.needs_tidying = True
         self.finish()
+
+    def _poll(self) -> None:
+        """Ctrl-C cannot end a driver's wait. Each pause here is 2% of the wait so far."""
+        start, event = time.monotonic(), self.native.mark()
+        while not event.is_done():
+            pause = min((time.monotonic() - start) / 50, 0.01)
+            # A sleep takes at least about this long.
+            time.sleep(pause) if pause > 1e-4 else os.sched_yield()
+        self.has_loop = False
+
+    def _raise_host_failure(self) -> None:
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure from failure.__cause__
 
     def _collect(self) -> None:
         # What goes may retire more, and the collector may start anywhere.
@@ -125,6 +151,10 @@ class _Exit:
     def __del__(self) -> None:
         if not self.has_begun:
             return
+        # Nothing could go on safely after an interrupted wait, so Ctrl-C now ends the process.
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            with contextlib.suppress(ValueError):
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
         with contextlib.ExitStack() as steps:
             steps.callback(_core.close_gate)
             for queue in _queues if _core.may_call() else []:

@@ -39,6 +39,16 @@ class Arrays(Test):
         self.assert_holds(empty, [])
         self.assert_holds(device.array(np.float32(3), memory="device"), 3)
 
+    def test_a_struct_keeps_its_padding_and_its_order(self):
+        swapped = {"names": ["a", "b"], "formats": ["i4", "i4"], "offsets": [4, 0]}
+        for dtype in (np.dtype("i1,f8", align=True), np.dtype(swapped)):
+            view = np.asarray(device.array([(1, 2)], dtype))
+            self.assertEqual((view.dtype, view.tolist()), (dtype, [(1, 2)]))
+
+    def test_an_array_is_as_true_as_its_one_element(self):
+        self.assertEqual([bool(ints(n)) for n in (0, 3)], [False, True])
+        self.assertRaisesRegex(ValueError, "ambiguous", bool, ints(1, 1))
+
     def test_a_copy_with_numpy_is_done_on_return(self):
         source, result = np.arange(4.0), np.zeros(4)
         array = device.empty(4, np.float64, "device")
@@ -62,6 +72,8 @@ class Arrays(Test):
             (TypeError, "int32, and its source float64", lambda: device.copy(sums, np.zeros(2))),
             (ValueError, r"\(2,\), and its source \(1,\)", lambda: device.copy(sums, sums[1:])),
             (ValueError, "1.5 is not one element", lambda: device.fill(sums, 1.5)),
+            (ValueError, "None is not one", lambda: device.fill(device.empty(1, "f4"), None)),
+            (ValueError, "memory is None", lambda: device.empty(1, "i4", None)),
             (TypeError, "cannot be pickled", lambda: copy.deepcopy(sums)),
         ]:
             with self.subTest(words), self.assertRaisesRegex(error, words):

@@ -71,6 +71,9 @@ class Recording(Test):
         buffer.submit()
         self.assert_holds(out, [5])
         self.assertRaisesRegex(TypeError, "only while its command buffer runs", own.to_numpy)
+        self.assertRaisesRegex(ValueError, "its own block alone", device.copy, out, own)
+        with self.assertRaisesRegex(ValueError, "its own block alone"):
+            recorded(lambda _: program.either(1, out, own))
         with self.assertRaises(reprise.Error):
             recorded(lambda buffer: program.either(1, out, record(buffer)))
 
@@ -162,6 +165,17 @@ class HostFunctions(Test):
         ints(1)
         self.assertRaises(ZeroDivisionError, device.finish)
         device.finish()
+
+    def test_its_exception_comes_out_of_a_loop_and_a_profile(self):
+        left, buffer = ints(0), device.command_buffer()
+        with buffer.record():
+            device.fill(left, 2)
+            with buffer.loop(left):
+                program.add(1, left, -1)
+                buffer.host(lambda: 1 / 0)
+        buffer.submit()
+        self.assertRaises(ZeroDivisionError, device.finish)
+        self.assertRaises(ZeroDivisionError, buffer.profile)
 
     def test_it_may_not_use_the_device(self):
         buffer, _ = recorded(lambda buffer: buffer.host(lambda: ints(1)))

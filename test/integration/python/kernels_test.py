@@ -43,6 +43,9 @@ class Programs(Test):
         device.build(path, "-DREAL=float").put(1, out, 2)
         self.assert_holds(out, [2.0])
 
+    def test_options_are_one_text(self):
+        self.assertRaisesRegex(TypeError, "one text, not list", device.build, SOURCE, ["-DX"])
+
     def test_bytes_that_are_no_program_are_refused(self):
         self.assertRaises(reprise.Error, device.build, b"no program")
 
@@ -52,6 +55,49 @@ class Arguments(Test):
         out = device.zeros(5, np.int64)
         program.widths(1, out, 255, np.int64(-300), 2**32 - 1, -(2**40), PAIR)
         self.assert_holds(out, [255, -300, 2**32 - 1, -(2**40), 6])
+
+    def test_vectors_and_structs_pass_their_values_and_never_an_address(self):
+        put = device.build(
+            DIALECT
+            + """typedef struct { int count; float factor; } Pair;
+            KERNEL void put(GLOBAL float* out, float2 a, int3 b, Pair c) {
+              out[0] = a.x; out[1] = a.y; out[2] = b.z; out[3] = c.count * c.factor; }"""
+        ).put
+        out = device.zeros(4, np.float32)
+        for a, c in [((1, 2), PAIR), (np.array([1.0, 2.0]), np.array(PAIR)), (1 + 2j, PAIR)]:
+            device.fill(out, 0)
+            put(1, out, a, [3, 4, 5], c)
+            self.assert_holds(out, [1, 2, 5, 6])
+        for words, arguments in [
+            ("'a' .*must be 2 numbers", (np.float64(1), (3, 4, 5), PAIR)),
+            ("'a' .*must be 2 numbers", (out[:2], (3, 4, 5), PAIR)),
+            ("'b' .*must be an integer", ((1, 2), (3, 4, 5.5), PAIR)),
+            ("'c' .*must be one NumPy value", ((1, 2), (3, 4, 5), out)),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(TypeError, words):
+                put(1, out, *arguments)
+
+    def test_an_unknown_type_does_not_guess_at_an_array_with_no_dimensions(self):
+        text = "#define T(x) x\nKERNEL void put(GLOBAL long* out, T(long) n) { *out = n; }"
+        with self.assertRaisesRegex(TypeError, "argument 1 of put .*unclear"):
+            device.build(DIALECT + text).put(1, device.zeros(1, np.int64), np.array(5))
+
+    @unittest.skipUnless(is_opencl, "only OpenCL C has padded vectors and local arguments")
+    def test_portable_source_takes_local_memory_and_only_padded_rows(self):
+        put = device.build("""
+            #ifdef __CUDACC__
+            #define __local
+            #define LOCAL
+            #else
+            #define LOCAL __local
+            #endif
+            kernel void put(global int3* out, __local int* a, LOCAL int* b) { out[1].x = 7; }
+        """).put
+        out, local = device.zeros((2, 4), np.int32), reprise.Local(4)
+        put(1, out, local, local)
+        self.assert_holds(out[1:], [[7, 0, 0, 0]])
+        with self.assertRaisesRegex(ValueError, "'out' .*rows of 4"):
+            put(1, device.zeros((4, 3), np.int32), local, local)
 
     def test_none_is_a_null_pointer(self):
         out = ints(0)

@@ -1,6 +1,8 @@
 """What is dropped while work is in flight."""
 
 import gc
+import itertools
+import signal
 import threading
 import weakref
 
@@ -50,6 +52,19 @@ class InFlight(Test):
         release()
         self.assert_holds(out, [7])
         self.assertIsNone(watch())
+
+    def test_an_interrupted_update_holds_the_array_that_its_command_uses(self):
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.getsignal(signal.SIGALRM))
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        out, sources = ints(0), [ints(1), ints(2)]
+        buffer, launch = recorded(lambda _: program.either(1, out, sources[0]))
+        for _ in range(100):
+            with self.assertRaises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.001)
+                for source in itertools.cycle(sources):
+                    launch["in"] = source
+            buffer.submit()
+            self.assert_holds(out, launch["in"].to_numpy().tolist())
 
     def test_a_host_function_may_drop_the_last_of_anything(self):
         before, things = device.bytes_in_use, [ints(1)]
@@ -142,6 +157,29 @@ class Last:
 last = Last()
 """,
         )
+
+    def test_ctrl_c_ends_the_wait_for_an_endless_loop_and_then_the_exit(self):
+        done = run_script("""
+import os, signal, threading, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+flag, buffer = ints(1), device.command_buffer()
+with buffer.record(), buffer.loop(flag):
+    program.add(1, ints(0), 1)
+recorded(lambda _: buffer.submit())[0].submit()
+def interrupt():
+    while True:
+        go.acquire()
+        time.sleep(0.5)
+        os.kill(os.getpid(), signal.SIGINT)
+go = threading.Semaphore()
+threading.Thread(target=interrupt, daemon=True).start()
+try:
+    device.finish()
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+    go.release()
+""")
+        self.assertEqual((done.returncode, done.stdout), (-signal.SIGINT, "interrupted\n"))
 
     def test_a_forked_child_is_refused_the_device_and_exits(self):
         self.assert_prints(
