@@ -322,8 +322,7 @@ std::string CommandBuffer::export_graph(urx_graph_stage_t stage, urx_graph_forma
   if (stage == URX_GRAPH_STAGE_RECORDED)
     return export_recording(recording(), times_, format);
   check_finalized("optimized");
-  player_->repair();
-  player_->follow_compiler();
+  player_->catch_up();
   return export_plan(recording(), player_->plan(), times_, format);
 }
 

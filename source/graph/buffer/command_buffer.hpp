@@ -155,8 +155,7 @@ private:
   [[gnu::always_inline]] Executable& refresh() {
     if (operands_->is_due()) [[unlikely]]
       check_operands();
-    player_->repair();
-    player_->follow_compiler();
+    player_->catch_up();
     if (player_->executable()->lost_order()) [[unlikely]]
       end_of_work();
     return player_->ready();

@@ -19,8 +19,7 @@ bool CommandBuffer::rehearse() {
   bool has_changed = compiler->skip_race() || compiler->advance();
   if ((has_changed |= compiler->skip_race()))
     player_->executable()->outdate();
-  player_->repair();
-  player_->follow_compiler();
+  player_->catch_up();
   return has_changed && !compiler->joins().empty();
 }
 
@@ -30,8 +29,7 @@ void CommandBuffer::compile_now() {
   std::unique_lock lock(mutex_);
   check_finalized("optimized");
   for (int attempt = 0; attempt < attempts && player_->compiler; ++attempt) {
-    player_->repair();
-    player_->follow_compiler();
+    player_->catch_up();
     auto [begun, survey] = player_->compiler->begin();
     lock.unlock();
     Allowance allowance(false);
@@ -41,8 +39,7 @@ void CommandBuffer::compile_now() {
       return;
     player_->executable()->outdate();
     player_->compiler->finish(std::move(result), begun);
-    player_->repair();
-    player_->follow_compiler();
+    player_->catch_up();
     if (player_->compiler->is_settled())
       return;
   }
@@ -52,18 +49,15 @@ std::string CommandBuffer::joins() {
   const std::lock_guard lock(mutex_);
   if (!player_->compiler)
     return {};
-  player_->repair();
-  player_->follow_compiler();
+  player_->catch_up();
   return list_joins(*player_->compiler);
 }
 
 std::string CommandBuffer::report(bool is_at_end) {
   const std::lock_guard lock(mutex_);
   check_finalized("reported on");
-  if (!is_at_end) {
-    player_->repair();
-    player_->follow_compiler();
-  }
+  if (!is_at_end)
+    player_->catch_up();
   return write_report(*player_) +
          (took_over() ? "It has taken over the plan of a released buffer of its shape.\n" : "");
 }

@@ -51,8 +51,7 @@ void CommandBuffer::finalize() {
   // The buffer is finalized, whatever becomes of these.
   if (when == Compiling::at_finalize)
     try_quietly([this] {
-      player_->repair();
-      player_->follow_compiler();
+      player_->catch_up();
       if (is_compiling())
         compile_now();
     });
@@ -106,8 +105,7 @@ void CommandBuffer::review_inheritance(bool is_asked) {
                     Clock::now() - *inherited_at_ < player_->patience))
     return;
   // A join that is undone would teach the changes again.
-  player_->repair();
-  player_->follow_compiler();
+  player_->catch_up();
   inherited_at_.reset();
   // A program that records again after that long would otherwise never settle.
   if (player_->compiler && player_->compiler->forget_changes())

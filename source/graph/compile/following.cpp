@@ -1,7 +1,7 @@
 // Keeping joins right as the recording changes.
 #include "graph/compile/compiler.hpp"
 
-#include "graph/compile/trial.hpp"
+#include "graph/compile/blind_spots.hpp"
 #include "hal/adapter.hpp"
 #include "runtime/program/launch_rules.hpp"
 

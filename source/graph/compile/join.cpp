@@ -1,5 +1,6 @@
 #include "graph/compile/join.hpp"
 
+#include "graph/compile/blind_spots.hpp"
 #include "graph/compile/trial.hpp"
 #include "hal/adapter.hpp"
 #include "runtime/cache/cached_build.hpp"
@@ -67,9 +68,9 @@ public:
   }
 
   /// Of all that a trial's outcome depends on.
-  [[nodiscard]] Digest trial_digest() const {
+  [[nodiscard]] Digest trial_digest(std::span<const Wide> blind_spots) const {
     std::string text = fmt::format("{} {} {}", fmt::join(digest_, " "), fmt::ptr(&design_.device()),
-                                   fmt::join(blind_spots(design_), " "));
+                                   fmt::join(blind_spots, " "));
     for (const Member& member : design_.members) {
       if (const Launch* launch = member.command->launch())
         text +=
@@ -155,8 +156,8 @@ void check_with_driver(Join& join) {
 
 /// Gives what `judge` gives, unless the process knows that already.
 template <class Judge>
-Verdict verdict_on(const Source& source, Judge judge) {
-  const Digest digest = source.trial_digest();
+Verdict verdict_on(const Join& join, const Source& source, Judge judge) {
+  const Digest digest = source.trial_digest(join.blind_spots);
   if (const std::lock_guard lock(known.mutex); known.verdicts.contains(digest))
     return known.verdicts[digest];
   const Verdict verdict = judge();
@@ -173,7 +174,7 @@ Verdict check_trial(const Join& join, const Trial& trial, Allowance& allowance) 
   Layout layout = join.layout;
   layout.recipe.marks_sites = true;
   const Source source(join.design, layout);
-  return verdict_on(source, [&] {
+  return verdict_on(join, source, [&] {
     const auto marker = source.kernel(allowance, trial.cost());
     return allowance.spend([&] { return trial.check_sites(**marker, allowance); },
                            Allowance::Takes::device);
@@ -186,7 +187,7 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
   std::optional<Trial> trial;
   try {
     if (join.design.is_tried)
-      trial.emplace(join.design, join.layout);
+      trial.emplace(join.design, join.layout, !join.blind_spots.empty());
   } catch (const Error&) {
     if (join.design.arithmetic() != Arithmetic::exact)
       throw;
@@ -204,7 +205,7 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
   };
   join.kernel = nullptr;
   if (trial)
-    verdict = verdict_on(source, [&] {
+    verdict = verdict_on(join, source, [&] {
       build(trial->cost());
       const Clock::time_point start = Clock::now();
       Verdict found = allowance.spend([&] { return trial->run(**join.kernel, allowance); },
@@ -250,6 +251,8 @@ bool try_otherwise(Design& design, const Verdict& verdict, bool gives_up, Compil
 bool add_join(Design design, Allowance& allowance, Compilation& result) {
   Join join{std::move(design)};
   try {
+    // They are the same however the members are written.
+    join.blind_spots = blind_spots(join.design);
     for (uint32_t trials = 1;; ++trials) {
       const Verdict verdict = build_and_try(join, trials == 1, allowance);
       if (verdict.blamed.empty())
@@ -257,7 +260,6 @@ bool add_join(Design design, Allowance& allowance, Compilation& result) {
       if (!try_otherwise(join.design, verdict, trials == max_trials, result))
         return false;
     }
-    join.blind_spots = blind_spots(join.design);
     result.joins.push_back(std::move(join));
   } catch (const Error& error) {
     result.refusals[join.design.members[0].vertex] = error.what();

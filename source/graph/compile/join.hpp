@@ -20,7 +20,7 @@ struct Join {
   /// Joins of the same code share it.
   std::shared_ptr<const Ref<Kernel>> kernel;
   Arguments arguments;
-  /// Those of its trial.
+  /// What blind_spots() gave for the arguments that it was tried with.
   std::vector<Wide> blind_spots;
   /// When it was last found to fit the recording.
   Moment checked;

@@ -58,14 +58,6 @@ bool is_nan(uint32_t word) {
   return (word & 0x7FFFFFFF) > 0x7F800000;
 }
 
-/// Null if the root is in none.
-const Temporary* temporary_at(const Design& design, const Member& member, const Root& root) {
-  const auto found = std::ranges::find_if(design.temporaries, [&](const Temporary& each) {
-    return !root.space && each.spans(member.vertex) && each.bytes.holds(root.position);
-  });
-  return found == design.temporaries.end() ? nullptr : &*found;
-}
-
 bool has_copy(const Root& root) {
   return !root.is_local && !root.is_variable;
 }
@@ -86,64 +78,6 @@ void submit(Queue& queue, const Command& command) {
 }
 
 } // namespace
-
-std::vector<Wide> blind_spots(const Design& design) {
-  struct Touch {
-    const Buffer* space;
-    Interval bytes;
-    const Member* member;
-    bool writes, is_temporary;
-    size_t number;
-    Wide start;
-  };
-  if (design.arithmetic() == Arithmetic::exact)
-    return {};
-  std::vector<Touch> touches;
-  for (const Member& member : design.members) {
-    // ptxas decides for each instruction, however often a loop runs it. So there a root is one
-    // touch, of all of its temporary.
-    const bool by_roots = design.language().form == ProgramImage::Form::ptx;
-    std::map<const Root*, size_t> numbers;
-    member.for_each_access([&](const Access& access, const Root* root) {
-      if (!root)
-        return;
-      const Temporary* temporary = temporary_at(design, member, *root);
-      const Interval reach = (access.reach + root->position) & root->object,
-                     bytes = by_roots && temporary ? temporary->bytes : reach;
-      if (!by_roots || numbers.try_emplace(root, touches.size()).second)
-        return touches.push_back({root->space, bytes, &member, access.writes, temporary != nullptr,
-                                  touches.size(), reach.low});
-      Touch& own = touches[numbers[root]];
-      own.bytes = own.bytes | bytes;
-      own.writes |= access.writes;
-      own.start = std::min(own.start, reach.low);
-    });
-  }
-  std::ranges::stable_sort(touches, {},
-                           [](const Touch& each) { return std::pair(each.space, each.bytes.low); });
-  // For each access in a stretch that hides something: the stretch's first, and its own place
-  // there.
-  std::vector<Wide> places(2 * touches.size(), -1);
-  bool hides_any = false;
-  for (auto first = touches.begin(), end = first; first != touches.end(); first = end) {
-    std::set<const Member*> writers;
-    for (Wide high = first->bytes.low;
-         end != touches.end() && end->space == first->space && end->bytes.low <= high; ++end) {
-      high = std::max(high, end->bytes.high);
-      if (end->writes)
-        writers.insert(end->member);
-    }
-    const std::span stretch(first, end);
-    if (writers.size() < 2 && std::ranges::none_of(stretch, &Touch::is_temporary))
-      continue;
-    for (const Touch& each : stretch) {
-      hides_any |= each.writes && each.member->arithmetic != Arithmetic::exact;
-      places[2 * each.number] = 2 * first->number + each.is_temporary;
-      places[2 * each.number + 1] = each.start - first->bytes.low;
-    }
-  }
-  return hides_any ? places : std::vector<Wide>();
-}
 
 /// For each object, host memory that has the same layout.
 class Trial::Memories {
@@ -197,7 +131,7 @@ private:
   std::map<Object, Part> parts_;
 };
 
-Trial::Trial(const Design& design, const Layout& layout)
+Trial::Trial(const Design& design, const Layout& layout, bool has_blind_spots)
     : design_(design), layout_(layout), range_(layout.range),
       has_doubles_(std::ranges::any_of(design.members, has_doubles)) {
   if (!design.device().facts().host_usm)
@@ -231,7 +165,6 @@ Trial::Trial(const Design& design, const Layout& layout)
                                                        : few_rounds;
   // A result that is only seen through later commands is mostly rounded away. A CPU's driver also
   // has other code for some work-items, of which one may be all that is left to see.
-  const bool has_blind_spots = !blind_spots(design).empty();
   if (design.language().is_text() ? has_lone_results && has_blind_spots
                                   : has_lone_results || has_blind_spots)
     rounds_ = std::clamp<double>(50ms / round_cost_, rounds_, most_rounds);
@@ -280,7 +213,7 @@ void Trial::find_regions() {
           Region{Memories::object_of(root),
                  {floor_divide(bytes.low, 8) * 8, floor_divide(bytes.high, 8) * 8 + 7},
                  analyses_[index]->situation.small[access.root]});
-      if (access.writes && !temporary_at(design_, member, root))
+      if (access.writes && !design_.temporary_at(member, root))
         part.writers.insert(index);
       if (access.reads)
         part.readers.insert(index);

@@ -13,18 +13,13 @@ struct Verdict {
   const char* reason = nullptr;
 };
 
-/// A trial sees only what is left in memory. So where a command's floating-point results are
-/// written over, or are temporary, what it shows holds for one arrangement of the accesses alone.
-/// This gives that arrangement, or nothing if a trial sees all such results.
-std::vector<Wide> blind_spots(const Design& design);
-
 /// Runs a joined kernel and the commands that it stands for on the same random data, in memory of
 /// its own, and compares the bits. Only that can tell how a driver has ordered floating-point
 /// operations that it was free to reorder. It also shows where a driver's compiler is at fault.
 class Trial {
 public:
-  /// Refuses a design that cannot be tried. Both must outlive this.
-  Trial(const Design& design, const Layout& layout);
+  /// Refuses a design that cannot be tried. It and the layout must outlive this.
+  Trial(const Design& design, const Layout& layout, bool has_blind_spots);
 
   [[nodiscard]] Seconds cost() const { return rounds_ * round_cost_; }
   /// Blames those that can have no trial beside the others. It runs nothing.

@@ -29,7 +29,7 @@ public:
   /// How long a buffer must be in use before it forgets the changes between earlier ones.
   Seconds patience{1};
 
-  /// The one that the next submission runs. Call follow_compiler() first.
+  /// The one that the next submission runs. Call catch_up() first.
   [[nodiscard]] Plan plan() const;
   /// Null until the first build().
   [[nodiscard]] Executable* executable() const { return executable_.get(); }
@@ -57,15 +57,19 @@ public:
     }
   }
 
-  /// Brings the executable in step with the compiler's joins. Call repair() first.
+  /// Brings the executable in step with the nodes, and then with the compiler's joins.
+  [[gnu::always_inline]] void catch_up() {
+    repair();
+    follow_compiler();
+  }
+
+private:
   void follow_compiler() {
     if (compiler)
       if (const Compiler::News news = compiler->follow_updates();
           news.needs_new_plan || !news.changed.empty()) [[unlikely]]
         take(news);
   }
-
-private:
   void take(const Compiler::News& news);
 
   urx_lowering_t lowering_ = URX_LOWERING_REPLAY;

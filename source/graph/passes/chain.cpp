@@ -146,9 +146,8 @@ bool can_be_prologue(const Step& small, const Step& large, const DeviceFacts& de
 
 std::optional<std::string> check_small(const Step& step, const DeviceFacts& device) {
   const ir::Language& language = *device.language;
-  const bool is_doubted = std::ranges::any_of(
-      step.members, [](const Member& each) { return each.history.doubt != History::Doubt::none; });
-  if (step.is_open && (!language.is_text() || is_doubted))
+  if (step.is_open &&
+      (!language.is_text() || !std::ranges::all_of(step.members, &Member::is_trusted)))
     return fmt::format("updates change the range of command {}", step.members[0].vertex);
   const size_t size = step.needs_group ? step.group_size() : 1;
   const size_t at_once = !step.needs_group ? device.max_group_size

@@ -188,11 +188,9 @@ private:
 
   /// `company` has the first.
   bool try_prologue(const Phase& small, const Phase& large, Company company) {
-    const auto is_trusted = [](const Member& each) {
-      return each.history.doubt == History::Doubt::none;
-    };
     if (!can_be_prologue(small.step, large.step, device()) ||
-        !std::ranges::all_of(members_.subspan(small.begin, large.end - small.begin), is_trusted))
+        !std::ranges::all_of(members_.subspan(small.begin, large.end - small.begin),
+                             &Member::is_trusted))
       return false;
     for (size_t index = large.begin; index < large.end; ++index)
       if (check_order(small.begin, index) || company.admit(members_[index]))
@@ -245,9 +243,7 @@ private:
   /// Makes loops of phases that come again with the same pointers.
   static void find_rounds(Design& design) {
     const size_t count = design.phase_ends.size();
-    const bool may_loop = std::ranges::all_of(design.members, [](const Member& each) {
-      return each.history.doubt == History::Doubt::none;
-    });
+    const bool may_loop = std::ranges::all_of(design.members, &Member::is_trusted);
     for (size_t first = 0; first < count;) {
       Design::Round best{1, 1};
       for (uint32_t period = 1;

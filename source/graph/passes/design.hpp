@@ -61,6 +61,13 @@ struct Design {
   [[nodiscard]] Arithmetic arithmetic() const {
     return std::ranges::max_element(members, {}, &Member::arithmetic)->arithmetic;
   }
+  /// The one that a member's root points into, or null.
+  [[nodiscard]] const Temporary* temporary_at(const Member& member, const Root& root) const {
+    const auto found = std::ranges::find_if(temporaries, [&](const Temporary& each) {
+      return !root.space && each.spans(member.vertex) && each.bytes.holds(root.position);
+    });
+    return found == temporaries.end() ? nullptr : &*found;
+  }
   /// "fused", "chained" or "specialized".
   [[nodiscard]] std::string_view kind() const {
     return phase_ends.size() > 1 ? "chained" : members.size() > 1 ? "fused" : "specialized";

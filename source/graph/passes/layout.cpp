@@ -50,9 +50,7 @@ class Layouter {
 public:
   explicit Layouter(const Design& design)
       : design_(design), language_(design.language()),
-        trusts_pointers_(std::ranges::all_of(design.members, [](const Member& each) {
-          return each.history.doubt == History::Doubt::none;
-        })) {}
+        trusts_pointers_(std::ranges::all_of(design.members, &Member::is_trusted)) {}
 
   Layout run() && {
     // All stages of text share one zero.
@@ -336,9 +334,12 @@ private:
       return;
     for (const auto& [index, touched] : in_kernel_) {
       auto resident = in_kernel_.is_alone(index) ? as_resident(recipe_, index) : std::nullopt;
+      if (!resident)
+        continue;
       const auto [member, word] = layout_.pointers[index];
-      const size_t size = resident ? rounded_up(resident->bytes.count()) : 0;
-      if (!resident || local_memory() + size > most_local ||
+      const size_t size = rounded_up(resident->bytes.count());
+      // Only what the present arguments reach is known to exist, and to be apart from the rest.
+      if (local_memory() + size > most_local ||
           resident->bytes + design_.members[member].root(word).position != touched.bytes)
         continue;
       resident->local = layout_.locals.size();

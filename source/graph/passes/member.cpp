@@ -108,8 +108,7 @@ void check_effects(const Member& member) {
   if (lasting.is_open &&
       (shape.has_local() ? shape.local[0] : shape.global[0]) % vector_length != 0)
     refuse("has floating-point operations that the driver may reorder, and a range that updates "
-           "change to a size "
-           "that is no multiple of {}",
+           "change to a size that is no multiple of {}",
            vector_length);
   if (member.code->effects.diverges &&
       (lasting.is_open || (effects.branching & member.free_words()).any()))
@@ -230,7 +229,7 @@ void Examiner::examine(Member& member) try {
   member.row_length = member.spread = 0;
   analyze(member, body);
   if (const std::optional<size_t> bound = ir::stride_loop_bound(*member.code);
-      bound > member.shape().global[0] && history.doubt == History::Doubt::none)
+      bound > member.shape().global[0] && member.is_trusted())
     try_spreading(member, *bound);
   if (!body->text && (member.row_length = row_length_for(member)))
     analyze(member, body);

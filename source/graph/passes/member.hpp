@@ -11,7 +11,9 @@ constexpr size_t vector_length = 16;
 /// What updates and trials have taught about a recorded command. It only ever grows, so a buffer
 /// that is updated at each step settles on one plan.
 struct History {
-  /// Each step follows an update that broke a join in a way that the other fields do not explain.
+  /// It grows by one with each update that breaks a join in a way that the other fields do not
+  /// explain. Joins then stop counting on the command's pointers, then stop fusing it, and at last
+  /// leave it out.
   enum class Doubt : uint8_t { none, of_layout, of_fusion, of_all };
 
   WordSet changed;
@@ -90,6 +92,9 @@ struct Member {
 
   [[nodiscard]] const Effects& effects() const { return actual->effects; }
   [[nodiscard]] const ir::Way& way() const { return ways[history.failures]; }
+  /// Whether a join may count on where its pointers lead. It may until an update undoes one for no
+  /// other known reason.
+  [[nodiscard]] bool is_trusted() const { return history.doubt == History::Doubt::none; }
   /// The words that an update may change.
   [[nodiscard]] WordSet free_words() const {
     return code->situation.hidden & ~(stepping & effects().steering);

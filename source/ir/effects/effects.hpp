@@ -118,7 +118,7 @@ struct Effects {
   WordSet reals, upper_halves;
   /// Roots that only plain loads and stores use, and those no other root.
   WordSet movable;
-  bool sees_groups = false, sees_global_size = false;
+  bool sees_global_size = false;
   /// Whether it has barriers, local memory or functions of a group or sub-group.
   bool needs_group = false, uses_sub_groups = false;
   bool has_atomics = false, has_float_atomics = false;

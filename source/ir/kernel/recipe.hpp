@@ -127,7 +127,8 @@ struct Recipe {
 
   /// What a chain of one group touches through a pointer, and keeps in local memory until its end.
   struct Resident {
-    /// From the pointer: all of it, what is loaded first, and what is stored at the end.
+    /// Offsets from the pointer: all that is kept, what is loaded at the start, and what is stored
+    /// at the end.
     Interval bytes, loaded, stored;
     /// They are moved in elements of this size.
     uint32_t size;
@@ -143,7 +144,7 @@ struct Recipe {
     /// For languages that Language::forwards_values: whether the kernel writes nothing of what it
     /// reaches.
     bool is_constant = false;
-    /// For those too.
+    /// For the same languages: set if the kernel works on a copy in local memory.
     std::optional<Resident> resident;
 
     bool operator==(const Pointer&) const = default;

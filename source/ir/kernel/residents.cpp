@@ -1,6 +1,8 @@
 #include "ir/kernel/residents.hpp"
 
 #include <bit>
+#include <span>
+#include <utility>
 
 namespace reprise::ir {
 namespace {
@@ -15,7 +17,28 @@ bool is_pointer(const Stage& stage, size_t word, uint32_t pointer) {
          stage.sources[word] == Source{Source::Kind::pointer, pointer};
 }
 
-/// A store that every work-item makes, and that leaves no gap. Its `reach` is set.
+/// Whether each work-item that ends has run the block.
+bool always_runs(const Analysis& analysis, uint32_t block) {
+  const std::vector<Block>& blocks = analysis.body->blocks;
+  // A loop's header comes first, so one pass finds all that can be reached without the block.
+  std::vector<bool> is_reached(blocks.size());
+  is_reached[0] = true;
+  for (uint32_t index = 0; index < blocks.size(); ++index) {
+    const std::vector<uint32_t>& successors = blocks[index].successors;
+    const Fact& branch = analysis.facts[blocks[index].operations.back()];
+    if (!is_reached[index] || index == block)
+      continue;
+    if (successors.empty())
+      return false;
+    for (size_t way = 0; way < successors.size(); ++way)
+      if (!branch.constant || std::cmp_equal(*branch.constant, way))
+        is_reached[successors[way]] = true;
+  }
+  return true;
+}
+
+/// A store through the pointer that every work-item makes, so that together they leave no gap. Its
+/// `reach` is set.
 std::optional<Access> sure_store(const Stage& stage, uint32_t pointer) {
   const Analysis& analysis = *stage.analysis;
   const Body& body = *analysis.body;
@@ -43,7 +66,8 @@ bool orders_memory(const Analysis& analysis) {
          std::ranges::count(analysis.body->operations, spv::OpMemoryBarrier, &Operation::code) != 0;
 }
 
-/// Nothing unless each access can go to the copy, and is aligned there as it was.
+/// The resident that holds a sure store and all other accesses through the pointer. Nothing unless
+/// each can go to local memory, is aligned there as it was, and writes only what the store does.
 std::optional<Resident> around(const Access& store, std::span<const Stage* const> users,
                                uint32_t pointer) {
   Interval bytes = store.reach;
@@ -94,6 +118,7 @@ std::optional<Resident> as_resident(const Recipe& recipe, uint32_t pointer) {
     std::optional<Resident> resident = store ? around(*store, users, pointer) : std::nullopt;
     if (!resident)
       continue;
+    // Nothing need be loaded if all is written before any of it is read.
     if (writer == users[0] && resident->bytes == resident->stored &&
         !has_access(*writer, pointer, &Access::reads))
       resident->loaded = {0, -1};

@@ -32,25 +32,6 @@ std::optional<Access> exact_access(const Analysis& analysis, Id id) {
   return access;
 }
 
-bool always_runs(const Analysis& analysis, uint32_t block) {
-  const std::vector<Block>& blocks = analysis.body->blocks;
-  // A loop's header comes first, so one pass finds all that can be reached without the block.
-  std::vector<bool> is_reached(blocks.size());
-  is_reached[0] = true;
-  for (uint32_t index = 0; index < blocks.size(); ++index) {
-    const std::vector<uint32_t>& successors = blocks[index].successors;
-    const Fact& branch = analysis.facts[blocks[index].operations.back()];
-    if (!is_reached[index] || index == block)
-      continue;
-    if (successors.empty())
-      return false;
-    for (size_t way = 0; way < successors.size(); ++way)
-      if (!branch.constant || std::cmp_equal(*branch.constant, way))
-        is_reached[successors[way]] = true;
-  }
-  return true;
-}
-
 const Operation* Evaluator::variable_at(const Value& address) const {
   return address.is_pointer() && !address.is_pair() && address.object >= max_words
              ? &body_[address.object - max_words]

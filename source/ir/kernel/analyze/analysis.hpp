@@ -72,10 +72,8 @@ std::optional<size_t> stride_loop_bound(const Analysis& analysis);
 
 /// For a load or a store whose address is made of the ids alone: what it touches in each work-item.
 std::optional<Access> exact_access(const Analysis& analysis, Id id);
-/// Whether each work-item that ends has run the block.
-bool always_runs(const Analysis& analysis, uint32_t block);
 
-// The last steps of that, which look at the facts alone.
+// The last steps of analyze(), which look at the facts alone.
 void classify_arithmetic(Analysis& analysis);
 void check_barriers(Analysis& analysis);
 /// Whether all work-items of a sub-group agree on a truth value.

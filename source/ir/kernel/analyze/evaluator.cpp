@@ -186,7 +186,6 @@ Value Evaluator::built_in(const Operation& operation, Calculator& calculator) {
   default:
     break;
   }
-  effects_.sees_groups = true;
   if (!shape.has_local())
     refuse("asks about its work-group, whose size the launch leaves to the driver; give it a local "
            "size");

@@ -84,10 +84,10 @@ private:
     bool has_moved = false;
     for (size_t index = 0; index < recipe().pointers.size(); ++index) {
       const auto& resident = recipe().pointers[index].resident;
-      const Interval bytes = !resident ? Interval{0, -1}
-                             : inwards ? resident->loaded
-                                       : resident->stored;
-      if (!resident || bytes.empty())
+      if (!resident)
+        continue;
+      const Interval bytes = inwards ? resident->loaded : resident->stored;
+      if (bytes.empty())
         continue;
       if (!std::exchange(has_moved, true) && !inwards)
         write_chain_barrier();
