@@ -1,6 +1,8 @@
 // A file in the JSON trace-event format, which Perfetto opens.
 #pragma once
 
+#include "base/descriptor.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -15,20 +17,16 @@ public:
   /// Creates the file if need be. Throws an Error, and changes nothing, if it holds anything other
   /// than a timeline.
   TimelineFile(std::string path, Mode mode);
-  TimelineFile(const TimelineFile&) = delete;
-  TimelineFile& operator=(const TimelineFile&) = delete;
-  ~TimelineFile();
 
   /// Takes events that each start with ",\n". Throws an Error if they do not fit on the disk.
   void append(std::string events);
 
 private:
-  void prepare(Mode mode);
   [[nodiscard]] bool holds(std::string_view text, off_t position) const;
   [[nodiscard]] bool write(std::string_view text, off_t position) const;
 
   std::string path_;
-  int descriptor_;
+  Descriptor file_;
 };
 
 } // namespace reprise

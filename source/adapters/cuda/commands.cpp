@@ -154,11 +154,8 @@ std::pair<Node, Graph> add_conditional_node(const stream::DeviceScope& scope, Gr
   return {node, parameters.conditional.phGraph_out[0]};
 }
 
-bool prefers_kernel_for_copy(size_t /*bytes*/) {
-  return settings().builtin_kernels.value_or(false);
-}
-bool prefers_kernel_for_fill(size_t /*bytes*/) {
-  return settings().builtin_kernels.value_or(false);
+bool prefers_builtin_kernels() {
+  return settings().builtin_kernels;
 }
 
 KernelNodeParameters describe_launch(const LaunchShape& shape) {

@@ -12,8 +12,8 @@ const Settings& settings() {
                                 {{"wait-first", Placement::wait_first},
                                  {"trigger-first", Placement::trigger_first},
                                  {"wait-only", Placement::wait_only}}),
-      choose_setting<std::optional<bool>>("REPRISE_CUDA_BUILTIN_KERNELS",
-                                          {{"auto", std::nullopt}, {"on", true}, {"off", false}})};
+      choose_setting<bool>("REPRISE_CUDA_BUILTIN_KERNELS",
+                           {{"auto", false}, {"on", true}, {"off", false}})};
   return read;
 }
 

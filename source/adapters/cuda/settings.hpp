@@ -2,16 +2,14 @@
 
 #include "ir/ptx/dependent_launch.hpp"
 
-#include <optional>
-
 namespace reprise::vendor {
 
 /// The REPRISE_CUDA_ environment variables.
 struct Settings {
   bool dependent_launch;
   ptx::Placement placement;
-  /// Unset where the adapter chooses for each command.
-  std::optional<bool> builtin_kernels;
+  /// Graphs copy and fill with our kernels, and not with the driver's nodes.
+  bool builtin_kernels;
 };
 
 /// Read once. Refuses a value that is not understood.

@@ -48,7 +48,7 @@ Status add_copy_node(const stream::DeviceScope& /*scope*/, Node* node, Graph gra
                                      copy.srcPtr.ptr, copy.extent.width, hipMemcpyDefault);
 }
 
-bool prefers_kernel_for_copy(size_t /*bytes*/) {
+bool prefers_builtin_kernels() {
   return false;
 }
 

@@ -30,7 +30,7 @@ ZeContext::ZeContext(ze_context_handle_t id, bool owned, const std::vector<Ref<D
 ZeContext::~ZeContext() {
   device(0).peers().leave(*driver_);
   upload_stream_.reset();
-  retire_list().retire_handle(std::move(mappings_));
+  retire_list().retire_handle(std::move(mapped_ranges_));
   retire(std::move(driver_));
 }
 

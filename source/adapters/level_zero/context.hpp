@@ -15,7 +15,7 @@ public:
 
   [[nodiscard]] ze_context_handle_t id() const { return driver_->id(); }
   [[nodiscard]] DriverContext& driver() const { return *driver_; }
-  Mappings& mappings() { return *mappings_; }
+  MappedRanges& mapped_ranges() { return *mapped_ranges_; }
   [[nodiscard]] const ZeDevice& device(uint32_t index) const {
     return ZeDevice::of(*devices()[index]);
   }
@@ -54,7 +54,7 @@ private:
   Allocation ask_driver(const void* pointer);
 
   std::shared_ptr<DriverContext> driver_;
-  std::unique_ptr<Mappings> mappings_ = std::make_unique<Mappings>();
+  std::unique_ptr<MappedRanges> mapped_ranges_ = std::make_unique<MappedRanges>();
   std::mutex upload_mutex_;
   OpenProgress<Stream> upload_stream_;
 };

@@ -62,10 +62,10 @@ ClDevice::ClDevice(ClPlatform& platform, Owned<cl_device_id> id, Device* parent)
   detect_memory();
   detect_programs();
   detect_command_buffers();
-  // A sub-device's work must stay on its own cores.
   facts_.holds = !quirks_.reads_pageable_source_early && !quirks_.crashes_behind_user_event;
+  // A sub-device's work must stay on its own cores.
   facts_.batches = choose_setting<bool>("REPRISE_OPENCL_BATCHES", {{"on", true}, {"off", false}}) &&
-                   !parent && intel_usm_ && has_extension("cl_intel_exec_by_local_thread") &&
+                   !parent && intel_usm_ && driver.intel_cpu &&
                    has_extension("cl_khr_suggested_local_work_size") &&
                    (get<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL);
 }

@@ -163,9 +163,7 @@ bool store_memset_node(Node node, const Memset& memset);
 bool update_executable(Executable executable, Graph graph);
 
 /// Whether a graph should use a built-in kernel where the driver has a node of its own.
-bool prefers_kernel_for_copy(size_t bytes);
-/// Defined only where has_memset_nodes.
-bool prefers_kernel_for_fill(size_t bytes);
+bool prefers_builtin_kernels();
 
 /// What the driver's executable graphs see to by themselves. The adapter guards against the rest.
 struct GraphTraits {

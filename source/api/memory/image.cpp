@@ -161,22 +161,6 @@ ImageCopy make_read(ur_queue_handle_t queue, ur_mem_handle_t handle, const ur_re
 
 } // namespace
 
-void Images::upload(Buffer& image, const HostPixels& initial) {
-  if (!initial.start)
-    return;
-  const Ref<Queue> queue = image.context().create_queue(*image.context().devices()[0], 0);
-  copy(*queue, {{&image}, {nullptr, {}, initial}, image.shape()->extent}, {});
-  queue->finish();
-}
-
-Images& images_of(const Context& context) {
-  for (const Ref<Device>& device : context.devices())
-    if (!device->images())
-      fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "device \"{}\" has no images or samplers",
-           device->facts().name);
-  return *context.devices()[0]->images();
-}
-
 void api::urMemImageCreate(ur_context_handle_t handle, ur_mem_flags_t flags,
                            const ur_image_format_t* format, const ur_image_desc_t* description,
                            void* host, ur_mem_handle_t* image) {

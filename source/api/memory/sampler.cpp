@@ -22,13 +22,6 @@ public:
 
 } // namespace
 
-const DriverSampler& Samplers::get(Context& context, const SamplerMode& mode) {
-  const std::lock_guard lock(mutex_);
-  if (const auto found = by_mode_.find(mode); found != by_mode_.end())
-    return found->second;
-  return by_mode_[mode] = images_of(context).create_sampler(context, mode);
-}
-
 void api::urSamplerCreate(ur_context_handle_t context, const ur_sampler_desc_t* description,
                           ur_sampler_handle_t* sampler) {
   const SamplerMode mode{description->normalizedCoords, description->addressingMode,

@@ -54,9 +54,7 @@ private:
       return contexts_[*buffer];
     }
     if (const auto* queue = call.find<ur_queue_handle_t>("hQueue"))
-      return ask<ur_context_handle_t>(tables_of(*queue).Queue.pfnGetInfo, *queue,
-                                      UR_QUEUE_INFO_CONTEXT)
-          .value_or(nullptr);
+      return ask_context(*queue);
     const auto* kernel = call.find<ur_kernel_handle_t>("hKernel");
     return kernel ? ask<ur_context_handle_t>(tables_of(*kernel).Kernel.pfnGetInfo, *kernel,
                                              UR_KERNEL_INFO_CONTEXT)

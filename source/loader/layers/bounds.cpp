@@ -220,9 +220,7 @@ private:
 
   ur_context_handle_t context_of(const Call& call) {
     if (const auto queue = pointer<ur_queue_handle_t>(call, "hQueue"))
-      return ask<ur_context_handle_t>(tables_of(queue).Queue.pfnGetInfo, queue,
-                                      UR_QUEUE_INFO_CONTEXT)
-          .value_or(nullptr);
+      return ask_context(queue);
     if (void* buffer = pointer<void*>(call, "hCommandBuffer")) {
       const std::lock_guard lock(mutex_);
       return contexts_[buffer];

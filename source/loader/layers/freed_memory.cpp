@@ -13,11 +13,7 @@ namespace {
 ur_context_handle_t context_of(const Call& call) {
   if (const auto* context = call.find<ur_context_handle_t>("hContext"))
     return *context;
-  auto* queue = *call.find<ur_queue_handle_t>("hQueue");
-  return queue ? ask<ur_context_handle_t>(tables_of(queue).Queue.pfnGetInfo, queue,
-                                          UR_QUEUE_INFO_CONTEXT)
-                     .value_or(nullptr)
-               : nullptr;
+  return ask_context(*call.find<ur_queue_handle_t>("hQueue"));
 }
 
 template <class Value>
@@ -45,8 +41,7 @@ public:
   explicit FreedMemoryLayer(Logger& log) : log_(log) {}
 
   ur_result_t run(Call& call) override {
-    if (call.is(UR_FUNCTION_USM_FREE) || call.is(UR_FUNCTION_ENQUEUE_USM_FREE_EXP) ||
-        call.is(UR_FUNCTION_IPC_CLOSE_MEM_HANDLE_EXP))
+    if (call.frees_memory())
       return free(call);
     if (call.is(UR_FUNCTION_ENQUEUE_COMMAND_BUFFER_EXP))
       check(call);

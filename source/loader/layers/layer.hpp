@@ -34,6 +34,11 @@ public:
 
   /// Whether the call puts work on a queue, which is then its first argument.
   [[nodiscard]] bool is_submission() const;
+  /// Whether it ends the USM allocation in its argument pMem.
+  [[nodiscard]] bool frees_memory() const {
+    return is(UR_FUNCTION_USM_FREE) || is(UR_FUNCTION_ENQUEUE_USM_FREE_EXP) ||
+           is(UR_FUNCTION_IPC_CLOSE_MEM_HANDLE_EXP);
+  }
 
   struct Launch {
     ur_kernel_handle_t kernel = nullptr;
@@ -103,6 +108,14 @@ std::optional<Value> ask(Slot slot, Arguments... arguments) {
   if (!slot || slot(arguments..., sizeof value, value.data(), nullptr) != UR_RESULT_SUCCESS)
     return std::nullopt;
   return value[0];
+}
+
+/// Null if `queue` is, or if the adapter does not say.
+inline ur_context_handle_t ask_context(ur_queue_handle_t queue) {
+  if (!queue)
+    return nullptr;
+  return ask<ur_context_handle_t>(tables_of(queue).Queue.pfnGetInfo, queue, UR_QUEUE_INFO_CONTEXT)
+      .value_or(nullptr);
 }
 
 template <class Slot, class... Arguments>

@@ -172,8 +172,7 @@ private:
 
   /// Gives the object that lost a reference, if any did. Entries are never erased, so it stays.
   Object* drop_reference(const Call& call) {
-    const bool frees = call.is(UR_FUNCTION_USM_FREE) || call.is(UR_FUNCTION_ENQUEUE_USM_FREE_EXP) ||
-                       call.is(UR_FUNCTION_IPC_CLOSE_MEM_HANDLE_EXP);
+    const bool frees = call.frees_memory();
     if (!frees && call.function.effect != Effect::release)
       return nullptr;
     const Key key = frees ? Key(*call.find<void*>("pMem"), nullptr)

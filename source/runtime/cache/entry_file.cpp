@@ -1,5 +1,7 @@
 #include "runtime/cache/entry_file.hpp"
 
+#include "base/descriptor.hpp"
+
 #include <fmt/core.h>
 
 #include <fcntl.h>
@@ -26,17 +28,6 @@ struct Header {
   Digest checksum{};
   Digest key{};
   uint64_t binary_size = 0;
-};
-
-struct File {
-  explicit File(int descriptor) : id(descriptor) {}
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() {
-    if (id >= 0)
-      close(id);
-  }
-  int id;
 };
 
 void require(bool succeeded) {
@@ -88,11 +79,11 @@ fs::path entry_path(const CacheSettings& settings, const Digest& key) {
 }
 
 std::optional<Compiled> read_entry(const CacheSettings& settings, const Digest& key) {
-  const File file(open(entry_path(settings, key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (file.id < 0 && errno == ENOENT)
+  const Descriptor file(open(entry_path(settings, key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file.get() < 0 && errno == ENOENT)
     return std::nullopt;
   struct stat status {};
-  require(file.id >= 0 && fstat(file.id, &status) == 0);
+  require(file.get() >= 0 && fstat(file.get(), &status) == 0);
   // Its code will run, and the folder may be one that others can write to.
   if (status.st_uid != geteuid())
     throw std::runtime_error("it belongs to another user");
@@ -101,7 +92,7 @@ std::optional<Compiled> read_entry(const CacheSettings& settings, const Digest& 
     throw std::runtime_error("it is damaged");
 
   std::vector<std::byte> bytes(size);
-  require(read(file.id, bytes.data(), size) >= 0);
+  require(read(file.get(), bytes.data(), size) >= 0);
   Header header;
   std::memcpy(&header, bytes.data(), sizeof header);
   if (header.magic == Header{}.magic && header.version != Header{}.version)
@@ -109,7 +100,7 @@ std::optional<Compiled> read_entry(const CacheSettings& settings, const Digest& 
   if (header.magic != Header{}.magic || header.checksum != checksum_of(bytes) ||
       header.key != key || header.binary_size > size - sizeof header)
     throw std::runtime_error("it is damaged");
-  futimens(file.id, nullptr);
+  futimens(file.get(), nullptr);
   const std::span binary = std::span(bytes).subspan(sizeof header, header.binary_size);
   return Compiled{{binary.begin(), binary.end()},
                   {reinterpret_cast<const char*>(binary.data()) + binary.size(),
@@ -135,12 +126,12 @@ void write_entry(const CacheSettings& settings, const Digest& key, const Compile
   fs::create_directories(settings.folder);
   const fs::path path = entry_path(settings, key);
   std::string partial = fs::path(path).replace_extension(partial_suffix).string() + "XXXXXX";
-  const File file(mkostemp(partial.data(), O_CLOEXEC));
-  require(file.id >= 0);
+  const Descriptor file(mkostemp(partial.data(), O_CLOEXEC));
+  require(file.get() >= 0);
   try {
     // No sync: the checksum finds an entry that a power cut left short.
     for (std::span rest(bytes); !rest.empty();) {
-      const ssize_t written = write(file.id, rest.data(), rest.size());
+      const ssize_t written = write(file.get(), rest.data(), rest.size());
       require(written > 0);
       rest = rest.subspan(written);
     }

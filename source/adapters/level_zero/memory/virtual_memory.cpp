@@ -32,7 +32,8 @@ public:
   std::shared_ptr<std::remove_pointer_t<ze_physical_mem_handle_t>> pages;
 };
 
-ze_result_t map_in_driver(Context& context, const void* start, const Mappings::Mapping& mapping) {
+ze_result_t map_in_driver(Context& context, const void* start,
+                          const MappedRanges::Mapping& mapping) {
   const ze_result_t status = ze.zeVirtualMemMap(
       id_of(context), start, mapping.size, mapping.pages.get(), mapping.offset, mapping.access);
   // Intel's driver keeps a mapping that it failed to make resident.
@@ -42,7 +43,8 @@ ze_result_t map_in_driver(Context& context, const void* start, const Mappings::M
 }
 
 /// Older releases of Intel's driver ignore the offset, and so accept one that is past the memory.
-bool takes_offsets(Context& context, const void* start, Mappings::Mapping mapping, size_t past) {
+bool takes_offsets(Context& context, const void* start, MappedRanges::Mapping mapping,
+                   size_t past) {
   mapping.offset = past;
   const ze_result_t status = map_in_driver(context, start, mapping);
   if (status == ZE_RESULT_SUCCESS)
@@ -63,7 +65,7 @@ void check_reserved(Context& context, const void* start, size_t size) {
 
 } // namespace
 
-Mappings::Table::iterator Mappings::around(const std::byte* address) {
+MappedRanges::Table::iterator MappedRanges::around(const std::byte* address) {
   auto next = by_start.upper_bound(address);
   if (next == by_start.begin())
     return by_start.end();
@@ -71,8 +73,8 @@ Mappings::Table::iterator Mappings::around(const std::byte* address) {
   return AddressRange::of(next->first, next->second.size).holds(address) ? next : by_start.end();
 }
 
-std::pair<Mappings::Table::iterator, Mappings::Table::iterator> Mappings::within(const void* start,
-                                                                                 size_t size) {
+std::pair<MappedRanges::Table::iterator, MappedRanges::Table::iterator>
+MappedRanges::within(const void* start, size_t size) {
   const auto* first = static_cast<const std::byte*>(start);
   for (const std::byte* edge : {first, first + size})
     if (const auto cut = around(edge); cut != by_start.end() && cut->first != edge)
@@ -142,13 +144,13 @@ void ZeVirtualMemory::free(Context& context, const void* start, size_t size) {
 void ZeVirtualMemory::map(Context& context, const void* start, size_t size, PhysicalMemory& memory,
                           size_t offset) {
   check_reserved(context, start, size);
-  Mappings& mappings = ZeContext::of(context).mappings();
+  MappedRanges& mappings = ZeContext::of(context).mapped_ranges();
   const std::lock_guard lock(mappings.mutex);
   if (const auto [first, last] = mappings.within(start, size); first != last)
     fail(UR_RESULT_ERROR_INVALID_VALUE, "some of the {} bytes at {} are mapped already", size,
          start);
-  const Mappings::Mapping mapping{size, static_cast<ZePhysicalMemory&>(memory).pages, offset,
-                                  ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE};
+  const MappedRanges::Mapping mapping{size, static_cast<ZePhysicalMemory&>(memory).pages, offset,
+                                      ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE};
   if (offset != 0 && !mappings.takes_offsets &&
       !takes_offsets(context, start, mapping, memory.size()))
     fail(UR_RESULT_ERROR_UNSUPPORTED_FEATURE,
@@ -163,7 +165,7 @@ void ZeVirtualMemory::map(Context& context, const void* start, size_t size, Phys
 void ZeVirtualMemory::unmap(Context& context, const void* start, size_t size) {
   check_reserved(context, start, size);
   ZeContext& owner = ZeContext::of(context);
-  Mappings& mappings = owner.mappings();
+  MappedRanges& mappings = owner.mapped_ranges();
   std::unique_lock lock(mappings.mutex);
   if (const auto [first, last] = mappings.within(start, size); first == last)
     return;
@@ -186,7 +188,7 @@ void ZeVirtualMemory::set_access(Context& context, const void* start, size_t siz
       : flags & UR_VIRTUAL_MEM_ACCESS_FLAG_READ_ONLY ? ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY
                                                      : ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
   ZeContext& owner = ZeContext::of(context);
-  Mappings& mappings = owner.mappings();
+  MappedRanges& mappings = owner.mapped_ranges();
   std::unique_lock lock(mappings.mutex);
   // For a moment the pages are not there.
   if (const auto [first, last] = mappings.within(start, size);
@@ -216,7 +218,7 @@ void ZeVirtualMemory::set_access(Context& context, const void* start, size_t siz
 
 ur_virtual_mem_access_flags_t ZeVirtualMemory::access(Context& context, const void* start) {
   check_reserved(context, start, granularity(context, false));
-  Mappings& mappings = ZeContext::of(context).mappings();
+  MappedRanges& mappings = ZeContext::of(context).mapped_ranges();
   const std::lock_guard lock(mappings.mutex);
   const auto found = mappings.around(static_cast<const std::byte*>(start));
   const ze_memory_access_attribute_t access =

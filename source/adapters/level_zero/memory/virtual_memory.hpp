@@ -10,7 +10,7 @@ namespace reprise::level_zero {
 /// A context's mapped ranges. Intel's driver keeps one access for a whole reservation, unmaps only
 /// the mapping at a range's start, and forgets a mapping's offset when its access changes. So each
 /// mapping is handled by itself, from this record.
-struct Mappings {
+struct MappedRanges {
   struct Mapping {
     size_t size;
     /// The driver would destroy the physical memory under a mapping, so that shares its ownership.

@@ -49,7 +49,7 @@ private:
   /// Calls `command` with the driver's events for `sync`, less the waits that are already met.
   template <class Command>
   [[gnu::always_inline]] void append(const Sync& sync, Command command) {
-    // A copy, so that the usual path need not keep `command` in memory.
+    // The rare case gets a copy, so that the usual one need not keep `command` in memory.
     if (!sync.waits.empty())
       return append_after_waits(sync, Command(command));
     append_with({}, sync.signal, command);

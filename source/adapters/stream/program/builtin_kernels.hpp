@@ -2,7 +2,7 @@
 //
 // vendor::builtin_image holds these, each with one parameter:
 //   fill_1, fill_4, fill_16   a FillJob, cut after the pattern bytes that the kernel takes
-//   copy_16                   a CopyJob; only if prefers_kernel_for_copy ever holds
+//   copy_16                   a CopyJob; only if prefers_builtin_kernels ever holds
 //   idle                      an unused 8-byte value; only where has_idle_kernel
 #pragma once
 

@@ -212,7 +212,7 @@ StreamGraph::Recorded StreamGraph::add_transfer(const Transfer& transfer) {
                     reinterpret_cast<uintptr_t>(transfer.from.start) | transfer.region[0];
   // A kernel reaches another device's memory only with peer access, which a copy does not need.
   if (transfer.between_devices && transfer.is_linear() && bits % 16 == 0 &&
-      vendor::prefers_kernel_for_copy(transfer.region[0]) &&
+      vendor::prefers_builtin_kernels() &&
       vendor::describe_pointer(transfer.to.start).ordinal == state_.ordinal() &&
       vendor::describe_pointer(transfer.from.start).ordinal == state_.ordinal())
     state_.builtins().copy(transfer.to.start, transfer.from.start, transfer.region[0],
@@ -230,7 +230,7 @@ StreamGraph::Recorded StreamGraph::add_fill(const Fill& fill) {
   if constexpr (vendor::has_memset_nodes) {
     const std::optional<Memset> memset = as_memset(fill);
     // A body's memset nodes cannot reach managed memory.
-    if (memset && !vendor::prefers_kernel_for_fill(fill.width) && target_ == id_) {
+    if (memset && !vendor::prefers_builtin_kernels() && target_ == id_) {
       added.shape = Shape::memset;
       check(state_.call([&] {
         return vendor::add_memset_node(state_, &added.node, target_, after_, *memset);
