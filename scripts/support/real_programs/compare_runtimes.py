@@ -56,7 +56,7 @@ def programs(deps: Path, work: Path) -> dict[str, Program]:
 
     every = [
         Program("smollm2", llama("smollm2", 12), *conda, starts=3, rounds=5),
-        Program("tiny-llama", llama("tiny-llama", 16), *conda, starts=2, rounds=5),
+        Program("tiny-llama", llama("tiny-llama", 16), *conda, rounds=11),
         # Its rounds differ thirtyfold, by how far it gets ahead of its host tasks.
         Program("cg-mkl", {mode: [work / "cg-mkl", mode] for mode in modes}, *conda, rounds=25),
         Program("cg", {mode: [work / "cg", mode] for mode in modes}, *conda, rounds=25),

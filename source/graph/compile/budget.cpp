@@ -7,6 +7,8 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <thread>
+#include <utility>
 
 namespace reprise {
 namespace {
@@ -57,15 +59,30 @@ void Allowance::check_in() const {
     throw Denied{};
 }
 
-Allowance::Spending::Spending(const Allowance& allowance, Takes takes) : exit_(steps) {
+void Allowance::count_time() {
+  const Clock::time_point since = std::exchange(counted_, Clock::now());
+  spent += static_cast<Clock::rep>(((counted_ - since) * weight_).count());
+}
+
+void Allowance::keep_pace() {
+  count_time();
+  for (check_in(); limited_ && counted_ < affordable_from({}); check_in()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    counted_ = Clock::now();
+  }
+}
+
+Allowance::Spending::Spending(Allowance& allowance, Takes takes)
+    : exit_(steps), allowance_(allowance) {
   static const int cores = core_count();
-  weight_ = !allowance.limited_ ? 0 : takes == Takes::device ? 1 : 1.0 / cores;
   finish_steps_at_exit();
   allowance.check_in();
+  allowance.weight_ = !allowance.limited_ ? 0 : takes == Takes::device ? 1 : 1.0 / cores;
+  allowance.counted_ = Clock::now();
 }
 
 Allowance::Spending::~Spending() {
-  spent += static_cast<Clock::rep>(((Clock::now() - start_) * weight_).count());
+  allowance_.count_time();
 }
 
 } // namespace reprise

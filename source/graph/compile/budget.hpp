@@ -39,6 +39,8 @@ public:
   }
   /// Denies the rest of a step if the job has been given up, or the process is exiting.
   void check_in() const;
+  /// The same, and waits for as long as the step has overspent. A trial's time is hard to foresee.
+  void keep_pace();
   [[nodiscard]] bool is_limited() const { return limited_; }
   void cancel() { is_cancelled_ = true; }
 
@@ -48,17 +50,21 @@ public:
 private:
   class Spending {
   public:
-    Spending(const Allowance& allowance, Takes takes);
+    Spending(Allowance& allowance, Takes takes);
     Spending(const Spending&) = delete;
     ~Spending();
 
   private:
     std::shared_lock<std::shared_timed_mutex> exit_;
-    Clock::time_point start_ = Clock::now();
-    double weight_;
+    Allowance& allowance_;
   };
 
+  void count_time();
+
   bool limited_;
+  /// For the present step: how much of its time counts, and up to when that has been counted.
+  double weight_ = 0;
+  Clock::time_point counted_;
   std::atomic<bool> is_cancelled_{false};
 };
 

@@ -341,7 +341,7 @@ void Trial::allocate(Memories& memories) const {
     memories.add(object, bytes);
 }
 
-Verdict Trial::check_sites(Kernel& marker, const Allowance& allowance) const {
+Verdict Trial::check_sites(Kernel& marker, Allowance& allowance) const {
   constexpr uint32_t each = ir::Recipe::marks_of_site;
   constexpr Object own{nullptr, -1};
   Memories memories(design_);
@@ -352,7 +352,7 @@ Verdict Trial::check_sites(Kernel& marker, const Allowance& allowance) const {
   Arguments arguments;
   std::vector<size_t> samples(sites_.size());
   for (uint32_t round = 0; round < rounds_ && std::ranges::min(samples) < least_samples; ++round) {
-    allowance.check_in();
+    allowance.keep_pace();
     layout.data = data_for(round);
     arguments.clear();
     layout.write_arguments(arguments, design_, [&](const Root& root) { return memories.of(root); });
@@ -371,7 +371,7 @@ Verdict Trial::check_sites(Kernel& marker, const Allowance& allowance) const {
   return verdict;
 }
 
-Verdict Trial::run(Kernel& joined, const Allowance& allowance) {
+Verdict Trial::run(Kernel& joined, Allowance& allowance) {
   Memories memories(design_);
   allocate(memories);
   Layout layout = layout_;
@@ -388,7 +388,7 @@ Verdict Trial::run(Kernel& joined, const Allowance& allowance) {
            (round < rounds_ || (round < many_rounds && std::ranges::any_of(regions_, needs_more)));
   };
   for (uint32_t round = 0; goes_on(round); ++round) {
-    allowance.check_in();
+    allowance.keep_pace();
     layout.data = data_for(round);
     layout.write_arguments(arguments, design_, [&](const Root& root) { return memories.of(root); });
     fill(memories, round);
@@ -414,7 +414,7 @@ Verdict Trial::run(Kernel& joined, const Allowance& allowance) {
       if (region.values.size() < enough_values)
         region.values.insert(result);
     });
-    allowance.check_in();
+    allowance.keep_pace();
     for (uint32_t index = 0; index < analyses_.size(); ++index)
       run_member(memories.queue(), memories, index, layout.data);
     memories.queue().finish();

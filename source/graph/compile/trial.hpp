@@ -26,8 +26,8 @@ public:
   [[nodiscard]] Verdict check_indices() const;
   [[nodiscard]] bool has_sites() const { return !sites_.empty(); }
   /// Blames those with a site that the data does not reach. `marker` is the kernel that marks them.
-  Verdict check_sites(Kernel& marker, const Allowance& allowance) const;
-  Verdict run(Kernel& joined, const Allowance& allowance);
+  Verdict check_sites(Kernel& marker, Allowance& allowance) const;
+  Verdict run(Kernel& joined, Allowance& allowance);
 
 private:
   /// An allocation or a buffer.
