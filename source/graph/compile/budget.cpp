@@ -13,8 +13,9 @@
 namespace reprise {
 namespace {
 
-/// Of the time since the process started.
-constexpr double share = 0.04;
+/// Of the time since the process started. A program that gains nothing should lose under 5%, and a
+/// first build can take longer than its estimate.
+constexpr double share = 0.03;
 
 const Clock::time_point process_start = Clock::now();
 std::atomic<Clock::rep> spent{0};
