@@ -1,4 +1,9 @@
-// Times one client on each runtime, interleaved. docs/performance.md describes the method.
+// Times one client on each runtime. cases.cpp and sycl_worker.cpp have the cases.
+//
+// The two loaders share a soname, so each runtime has a worker process, and one runs at a time. A
+// worker stops unless all its UR libraries come from its runtime's folder. All repetitions run in
+// one random order, so that a change in the machine's speed reaches both sides of a ratio. After
+// each, the worker compares the device's memory with a model on the host.
 #include "harness.hpp"
 #include "summary.hpp"
 #include "sycl_workers.hpp"

@@ -1,4 +1,5 @@
-// ur-bench-compiler. docs/performance.md describes its method.
+// The compiler's workloads. The sides take turns in a random order, for samples of at least 4 ms.
+// Three steps must give the same bits on each runtime, and be within 2e-5 of the version by hand.
 #include "modes.hpp"
 #include "workloads.hpp"
 

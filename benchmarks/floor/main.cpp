@@ -1,4 +1,8 @@
-// Measures Reprise beside hand-written code for one driver. docs/performance.md has the method.
+// Measures Reprise beside hand-written code for one driver, in one process and in a random order.
+//
+// On CUDA and HIP that code is a plain uploaded graph, and on Level Zero a mutable command list. On
+// OpenCL it enqueues kernels in order, which on CPU drivers beats events and cl_khr_command_buffer.
+// With several threads, each has its own queue and memory, and the slowest sets the time.
 #include "harness.hpp"
 #include "plans.hpp"
 

@@ -1,4 +1,5 @@
-// ur-bench-growth. docs/performance.md describes its method.
+// How cost grows with a buffer's size. Each size has a new process. A time is the processor time of
+// all threads until they are idle again, so it includes what a call leaves to the driver's.
 #include "cases.hpp"
 #include "summary.hpp"
 

@@ -14,7 +14,7 @@ namespace reprise {
 namespace {
 
 /// Of the time since the process started. A program that gains nothing should lose under 5%, and a
-/// first build can take longer than its estimate.
+/// build can take longer than its estimate.
 constexpr double share = 0.03;
 
 const Clock::time_point process_start = Clock::now();

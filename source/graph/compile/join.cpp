@@ -28,6 +28,8 @@ struct Known {
   std::map<Digest, Verdict> verdicts;
   /// How much longer than estimated the driver's last few builds took.
   std::atomic<double> slowness{1};
+  /// What the first build takes beside that, to start the driver's compiler.
+  std::atomic<Seconds> start_up{60ms};
 }& known = *new Known;
 
 void log(const std::string& line) {
@@ -107,7 +109,8 @@ private:
     const ir::Recipe& recipe = layout_.recipe;
     const Seconds usual = 25ms + (recipe.is_chain() ? 150us : 40us) * recipe.instructions() +
                           200us * recipe.phases() * recipe.phases();
-    allowance.ask((is_cached ? 10ms : usual * known.slowness.load()) + trial);
+    allowance.ask((is_cached ? 10ms : usual * known.slowness.load() + known.start_up.load()) +
+                  trial);
     Ref<Kernel> kernel;
     const auto build_now = [&] {
       const Clock::time_point start = Clock::now();
@@ -120,7 +123,8 @@ private:
       const Seconds taken = Clock::now() - start;
       log(fmt::format("its build took {:.0f} ms", taken / 1ms));
       if (!is_cached) {
-        known.slowness = std::max(std::sqrt(known.slowness * (taken / usual)), 1.0);
+        const double ratio = taken / (usual + known.start_up.exchange(0s));
+        known.slowness = std::max(std::sqrt(known.slowness * ratio), 1.0);
         note.store([] { return Compiled{{std::byte{1}}}; });
       }
     };

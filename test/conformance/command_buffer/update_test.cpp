@@ -99,11 +99,9 @@ TEST_P(CommandBufferUpdate, TakesANullAddressOfAPointerAsANullPointer) {
 
 // Rule R15
 TEST_P(CommandBufferUpdate, NeedsNoDimensionWhereItGivesNoRange) {
-  const Memory& word = usm({0});
-  const Node node =
-      record(launch(kernel("read_or_default"), {{1, 1}}, {word, Argument::null_pointer(), 99}));
-  recording.update({{.node = node, .arguments = {{2, 7}}, .dimensions = 0}});
-  EXPECT_EQ(run(word), Words{7});
+  const Range range{{8, 4}, {4, 2}};
+  const Node node = record(launch(kernel("probe"), range, {usm(blank_probe())}));
+  expect_range({.node = node, .arguments = {{0, probed}}, .dimensions = 0}, range);
 }
 
 // Rule R16
