@@ -114,7 +114,11 @@ void Repeater::take_turn(const Program& program) {
   std::erase_if(done.commands, [](const Command& command) { return !does_work(command); });
   const auto kind = dice_.percent(30) ? Upset(dice_.between(1, std::size(names) - 1)) : Upset::none;
   const size_t place = dice_.below(std::max<size_t>(done.commands.size(), 1));
-  if (kind == Upset::omission && !done.commands.empty())
+  // A temporary starts with no particular contents, so its writer must stay.
+  const bool has_temporaries = std::ranges::any_of(program.commands, [](const Command& each) {
+    return std::holds_alternative<Lifetime>(each.work);
+  });
+  if (kind == Upset::omission && !done.commands.empty() && !has_temporaries)
     done.commands.erase(done.commands.begin() + static_cast<ptrdiff_t>(place));
   log_ += std::string("Turn, with ") + names[static_cast<size_t>(kind)] + " at " +
           std::to_string(place) + '\n';
