@@ -102,30 +102,37 @@ public:
   template <class T>
   std::span<T> allocate(size_t size) {
     void* memory = nullptr;
-    append<Command>(urxCommandBufferAppendAlloc,
-                    std::min(size, std::numeric_limits<size_t>::max() / sizeof(T)) * sizeof(T),
-                    &memory);
+    append(urxCommandBufferAppendAlloc,
+           std::min(size, std::numeric_limits<size_t>::max() / sizeof(T)) * sizeof(T), &memory);
     return {static_cast<T*>(memory), size};
   }
-  void free(void* memory) { append<Command>(urxCommandBufferAppendFree, memory); }
+  void free(void* memory) { append(urxCommandBufferAppendFree, memory); }
 
   /// The function runs on another thread, and may not call this API. `Queue::finish` throws what it
   /// throws. The buffer's destructor then waits for the buffer's last submission.
   Command host(std::function<void()> function) {
     const auto& held = host_functions().all.emplace_back(std::make_shared<detail::HostFunction>(
         detail::HostFunction{std::move(function), mailbox_}));
-    return append<Command>(urxCommandBufferAppendHost, detail::HostFunction::run, held.get());
+    return append(urxCommandBufferAppendHost, detail::HostFunction::run, held.get());
   }
 
   /// A copy of a finalized buffer's commands.
   Command child(const CommandBuffer& child) {
     share_host_functions(child);
-    return append<Command>(urxCommandBufferAppendChild, child.get());
+    return append(urxCommandBufferAppendChild, child.get());
   }
   /// The same, to run if or while a flag in USM is not zero, or if it is.
   Command conditional(urx_condition_t condition, const uint32_t* flag, const CommandBuffer& body) {
     share_host_functions(body);
-    return append<Command>(urxCommandBufferAppendConditional, condition, flag, body.get());
+    return append(urxCommandBufferAppendConditional, condition, flag, body.get());
+  }
+
+  /// Records with a C function, given its arguments between the buffer and the sync points.
+  template <class Kind = Command, class Function, class... Arguments>
+  Kind append(Function function, Arguments... arguments) {
+    ur_exp_command_buffer_command_handle_t command = nullptr;
+    check(function(get(), arguments..., 0, nullptr, 0, nullptr, nullptr, nullptr, &command));
+    return {get(), command};
   }
 
   /// Ends the recording. Updates and submissions may follow.
@@ -143,13 +150,6 @@ public:
 
 private:
   friend class Queue;
-
-  template <class Kind, class Function, class... Arguments>
-  Kind append(Function function, Arguments... arguments) {
-    ur_exp_command_buffer_command_handle_t command = nullptr;
-    check(function(get(), arguments..., 0, nullptr, 0, nullptr, nullptr, nullptr, &command));
-    return {get(), command};
-  }
 
   detail::HostFunctions& host_functions() {
     if (!host_functions_)

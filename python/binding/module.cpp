@@ -246,14 +246,6 @@ void bind_commands(nb::module_& module) {
       });
 }
 
-template <class Function, class... Arguments>
-Command append(const CommandBuffer& buffer, Function function, Arguments... arguments) {
-  ur_exp_command_buffer_command_handle_t command = nullptr;
-  const Unlocked unlocked;
-  check(function(buffer, arguments..., 0, nullptr, 0, nullptr, nullptr, nullptr, &command));
-  return {buffer, command};
-}
-
 void bind_buffers(nb::module_& module) {
   using Self = const Owned<CommandBuffer>&;
   nb::class_<Owned<CommandBuffer>>(module, "Buffer")
@@ -278,8 +270,11 @@ void bind_buffers(nb::module_& module) {
           unlocked)
       .def("fill",
            [](Self self, uintptr_t to, size_t size, const nb::bytes& pattern) {
-             return append(*self, urCommandBufferAppendUSMFillExp, memory_at(to, size).data(),
-                           pattern.data(), pattern.size(), size);
+             const void* data = pattern.data();
+             const size_t length = pattern.size();
+             const Unlocked unlocked;
+             return self->append(urCommandBufferAppendUSMFillExp, memory_at(to, size).data(), data,
+                                 length, size);
            })
       .def(
           "allocate",
@@ -292,7 +287,8 @@ void bind_buffers(nb::module_& module) {
           unlocked)
       .def("host",
            [](Self self, nb::handle callable) {
-             return append(*self, urxCommandBufferAppendHost, run_host_function, callable.ptr());
+             const Unlocked unlocked;
+             return self->append(urxCommandBufferAppendHost, run_host_function, callable.ptr());
            })
       .def(
           "child", [](Self self, Self child) { return self->child(*child); }, unlocked)
