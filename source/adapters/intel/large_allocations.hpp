@@ -10,9 +10,8 @@ namespace reprise::intel {
 constexpr const char* large_allocations_variable = "UR_L0_ENABLE_RELAXED_ALLOCATION_LIMITS";
 
 inline bool wants_large_allocations() {
-  return choose_setting<bool>(
-      large_allocations_variable,
-      {{"0", false}, {"1", true}, {"off", false}, {"on", true}, {"false", false}, {"true", true}});
+  return choose_setting<bool>(large_allocations_variable,
+                              {{"off", false}, {"on", true}, {"false", false}, {"true", true}});
 }
 
 /// For DeviceFacts::allocation_advice.

@@ -31,15 +31,13 @@ uint64_t parse_cache_size(std::string_view text) {
     unit.erase(0, unit.substr(1) == "ib" ? 2 : 1);
   }
   if (!(number >= 0 && number < 0x1p63) || (!unit.empty() && unit != "b"))
-    fail(UR_RESULT_ERROR_INVALID_VALUE,
-         "REPRISE_CACHE_SIZE is \"{}\"; it must be a size such as 500M or 2G", text);
+    refuse_setting("REPRISE_CACHE_SIZE", text, "a size such as 500M or 2G");
   return static_cast<uint64_t>(number);
 }
 
 CacheSettings read_cache_settings() {
   const auto wanted = choose_setting<std::optional<bool>>(
-      "REPRISE_CACHE",
-      {{"auto", std::nullopt}, {"on", true}, {"off", false}, {"1", true}, {"0", false}});
+      "REPRISE_CACHE", {{"auto", std::nullopt}, {"on", true}, {"off", false}});
   if (wanted == false)
     return {};
   const uint64_t max_bytes = parse_cache_size(setting("REPRISE_CACHE_SIZE").value_or("1G"));
