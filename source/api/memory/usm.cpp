@@ -1,6 +1,8 @@
 #include "generated/api.hpp"
 
 #include "base/cleanup.hpp"
+#include "graph/buffer/exit_report.hpp"
+#include "graph/record/freed_memory.hpp"
 #include "hal/virtual_memory.hpp"
 #include "runtime/memory/memory_rules.hpp"
 #include "runtime/memory/pools.hpp"
@@ -61,6 +63,10 @@ void api::urUSMFree(ur_context_handle_t handle, void* memory) {
   HoldTimer::send_all(context, Interruption::free);
   const Allocation allocation = unlist_usm(context, memory);
   context.exports().withdraw({allocation.base, allocation.size});
+  try_quietly([&] {
+    if (is_reporting())
+      remember_freed(allocation);
+  });
   undo_on_failure(
       [&] {
         // Only the driver knows of the work on the application's own queues. A pool's figures must

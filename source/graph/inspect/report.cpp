@@ -75,6 +75,7 @@ std::string write_report(Player& player) {
     return fmt::format("Nothing is joined: {}.\n", why_off(player));
   const Compiler& compiler = *player.compiler;
   Survey survey = compiler.survey();
+  survey.is_reported = true;
   const Designs designs = design_joins(survey);
   std::span<const Join> joins = compiler.joins();
   std::span<const Design> possible = designs.all;

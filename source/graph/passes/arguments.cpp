@@ -1,6 +1,7 @@
 // A command's arguments as the words and roots that an analysis takes.
 #include "base/cleanup.hpp"
 #include "graph/passes/member.hpp"
+#include "graph/record/freed_memory.hpp"
 #include "runtime/memory/mappings.hpp"
 #include "runtime/program/launch_rules.hpp"
 #include "runtime/program/local_memory.hpp"
@@ -80,8 +81,10 @@ std::optional<Root> Examiner::root_of(size_t word, const Operand& operand) const
     root.is_mapped = true;
     return mapped->is_aliased ? std::nullopt : std::optional(root);
   }
-  const std::optional<Allocation> allocation =
+  std::optional<Allocation> allocation =
       context_.allocations().find_enclosing(operand.start.pointer());
+  if (!allocation && recalls_freed_)
+    allocation = recall_freed(operand.start.pointer());
   if (!allocation || allocation->returned_by)
     return std::nullopt;
   const Wide base = Memory::at(allocation->base).position;

@@ -129,7 +129,7 @@ private:
 
   void examine() {
     find_stepping();
-    Examiner examiner(*survey_.context, survey_.device_index);
+    Examiner examiner(*survey_.context, survey_.device_index, survey_.is_reported);
     for (const bool launches : {true, false})
       for (size_t index = 0; index < members_.size(); ++index)
         if (Member& member = members_[index];

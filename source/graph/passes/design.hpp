@@ -31,6 +31,8 @@ struct Survey {
   std::vector<Member> members;
   Dag dag;
   std::vector<Temporary> temporaries;
+  /// Whether it is for a report, and its designs are never built.
+  bool is_reported = false;
 };
 
 struct Design {

@@ -117,8 +117,9 @@ struct Member {
 /// Makes members of the commands for one device. Those that come to the same code share it.
 class Examiner {
 public:
-  Examiner(const Context& context, uint32_t device_index)
-      : context_(context), device_index_(device_index) {}
+  /// One for a report `recalls_freed` memory, as if it were still there.
+  Examiner(const Context& context, uint32_t device_index, bool recalls_freed = false)
+      : context_(context), device_index_(device_index), recalls_freed_(recalls_freed) {}
 
   /// Fills in a member that has its first three fields and its width.
   void examine(Member& member);
@@ -140,6 +141,7 @@ private:
 
   const Context& context_;
   uint32_t device_index_;
+  bool recalls_freed_;
   std::multimap<const ir::Body*, std::shared_ptr<const ir::Analysis>> codes_;
 };
 

@@ -84,6 +84,7 @@ std::string LoneLaunch::report() const {
   if (!compiler_.joins().empty())
     return text;
   Survey survey = compiler_.survey();
+  survey.is_reported = true;
   return text + fmt::format("  not specialized: {}\n", design_joins(survey).all.empty()
                                                            ? why_not_specialized(survey.members[0])
                                                            : compiler_.excuse(0));

@@ -84,6 +84,14 @@ class Background(unittest.TestCase):
             result = self.run_client("once", status=1, **{name: "yes"})
             self.assertIn(f'Reprise: {name} is "yes"; it must be one of', result.stderr)
 
+    def test_one_and_zero_stand_for_on_and_off(self):
+        result = self.run_client("once", REPRISE_REPORT="1", REPRISE_COMPILE=" 0")
+        self.assertIn("Nothing is joined: the compiler is off", result.stderr)
+
+    def test_a_size_that_is_not_understood_is_told_on_stderr(self):
+        result = self.run_client("once", status=1, REPRISE_CACHE="on", REPRISE_CACHE_SIZE="1,5G")
+        self.assertIn('Reprise: REPRISE_CACHE_SIZE is "1,5G"; it must be a size', result.stderr)
+
     def test_an_exit_during_a_build_is_clean(self):
         self.assertEqual(self.run_client("exit").stderr, "")
 

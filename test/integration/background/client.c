@@ -120,9 +120,10 @@ int main(int argc, char** argv) {
     }
   }
 
-  CHECK(urCommandBufferReleaseExp(buffer));
+  // As in most SYCL programs, the memory goes first. The report must not blame that.
   CHECK(urUSMFree(s.context, values));
   CHECK(urUSMFree(s.context, mirrored));
+  CHECK(urCommandBufferReleaseExp(buffer));
   CHECK(urKernelRelease(step));
   CHECK(urKernelRelease(mirror));
   CHECK(urProgramRelease(program));
