@@ -26,6 +26,8 @@ struct Known {
   std::map<std::tuple<const Context*, uint32_t, Digest>, std::weak_ptr<const Ref<Kernel>>> kernels;
   /// What Trial::run gave.
   std::map<Digest, Verdict> verdicts;
+  /// What Trial::find_orders gave.
+  std::map<Digest, std::optional<ir::Orders>> orders;
   /// How much longer than estimated the driver's last few builds took.
   std::atomic<double> slowness{1};
   /// What the first build takes beside that, to start the driver's compiler.
@@ -115,8 +117,11 @@ private:
     const auto build_now = [&] {
       const Clock::time_point start = Clock::now();
       log(fmt::format("building a {} kernel of {} instructions, for commands {} to {}",
-                      recipe.marks_sites ? "marking" : design_.kind(), recipe.instructions(),
-                      design_.members.front().vertex, design_.members.back().vertex));
+                      recipe.marks_sites    ? "marking"
+                      : recipe.takes_orders ? "probing"
+                                            : design_.kind(),
+                      recipe.instructions(), design_.members.front().vertex,
+                      design_.members.back().vertex));
       if (design_.language().is_text())
         adapter().log().write(UR_LOGGER_LEVEL_DEBUG, code_);
       kernel = load();
@@ -159,16 +164,58 @@ void check_with_driver(Join& join) {
 }
 
 /// Gives what `judge` gives, unless the process knows that already.
+template <class Result, class Judge>
+Result recall(std::map<Digest, Result>& results, const Digest& digest, Judge judge) {
+  if (const std::lock_guard lock(known.mutex); results.contains(digest))
+    return results[digest];
+  const Result result = judge();
+  const std::lock_guard lock(known.mutex);
+  if (results.size() == kept_verdicts)
+    results.clear();
+  return results[digest] = result;
+}
+
 template <class Judge>
 Verdict verdict_on(const Join& join, const Source& source, Judge judge) {
-  const Digest digest = source.trial_digest(join.blind_spots);
-  if (const std::lock_guard lock(known.mutex); known.verdicts.contains(digest))
-    return known.verdicts[digest];
-  const Verdict verdict = judge();
-  const std::lock_guard lock(known.mutex);
-  if (known.verdicts.size() == kept_verdicts)
-    known.verdicts.clear();
-  return known.verdicts[digest] = verdict;
+  return recall(known.verdicts, source.trial_digest(join.blind_spots), judge);
+}
+
+std::optional<ir::Orders> orders_of(const Design& whole, const Member& member,
+                                    Allowance& allowance) try {
+  Design design{whole.context, whole.device_index, {member}, {1}, {{1, 1}}};
+  design.members[0].tabled.reset();
+  Layout layout = lay_out(design);
+  layout.recipe.takes_orders = true;
+  const Trial trial(design, layout, false);
+  const Source source(design, layout);
+  return recall(known.orders, source.trial_digest({}), [&] {
+    const auto probe = source.kernel(allowance, trial.cost());
+    const Clock::time_point start = Clock::now();
+    auto orders = allowance.spend([&] { return trial.find_orders(**probe, allowance); },
+                                  Allowance::Takes::device);
+    log(fmt::format("its search took {:.0f} ms, and {} the driver's order",
+                    Seconds(Clock::now() - start) / 1ms, orders ? "found" : "did not find"));
+    return orders;
+  });
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+/// Gives the members whose ways need them their orders. If there are none, the next way follows.
+void add_orders(Design& design, Allowance& allowance) {
+  std::map<const ir::Analysis*, std::optional<ir::Orders>> found;
+  for (Member& member : design.members) {
+    std::optional<ir::Orders>& orders = member.ways[member.history.failures].orders;
+    if (!orders || !orders->usual.empty())
+      continue;
+    const auto [entry, is_new] = found.try_emplace(member.code.get());
+    if (is_new)
+      entry->second = orders_of(design, member, allowance);
+    if (entry->second)
+      orders = entry->second;
+    else
+      ++member.history.failures;
+  }
 }
 
 /// Whether a trial would show anything, however the members are written.
@@ -187,6 +234,7 @@ Verdict check_trial(const Join& join, const Trial& trial, Allowance& allowance) 
 
 /// Builds the join's kernel, unless that is known to be of no use.
 Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
+  add_orders(join.design, allowance);
   join.layout = lay_out(join.design);
   std::optional<Trial> trial;
   try {
@@ -204,6 +252,8 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
   const Source source(join.design, join.layout);
   const auto build = [&](Seconds trial_cost) {
     join.kernel = source.kernel(allowance, trial_cost);
+    // Those of an earlier way may be more.
+    join.arguments.clear();
     join.write_arguments();
     allowance.spend([&] { check_with_driver(join); });
   };

@@ -2,6 +2,7 @@
 
 #include "runtime/memory/pool.hpp"
 
+#include <list>
 #include <numeric>
 #include <random>
 
@@ -39,6 +40,12 @@ uint32_t random_word(uint32_t bits, uint32_t round) {
 /// small that a product of them vanishes in a sum.
 uint32_t random_half(uint32_t bits) {
   return (bits & 0x80000000) | (0x3FE00000 + (bits & 0x1FFFFF));
+}
+
+/// Sums that differ only in the sign of a zero need many terms that are zero or equal.
+uint32_t plain_word(uint32_t bits) {
+  constexpr uint32_t one = 0x3F800000, sign = 0x80000000;
+  return std::array<uint32_t, 8>{0, 0, 0, 0, sign, sign, one, one | sign}[bits % 8];
 }
 
 bool has_doubles(const Member& member) {
@@ -168,6 +175,8 @@ Trial::Trial(const Design& design, const Layout& layout, bool has_blind_spots)
   if (design.language().is_text() ? has_lone_results && has_blind_spots
                                   : has_lone_results || has_blind_spots)
     rounds_ = std::clamp<double>(50ms / round_cost_, rounds_, most_rounds);
+  if (design.arithmetic() == Arithmetic::loose)
+    plain_round_ = rounds_++;
 }
 
 void Trial::shorten() {
@@ -255,7 +264,9 @@ void Trial::fill(Memories& memories, uint32_t round) const {
     largest = std::max(largest, memories.of(region).size());
   std::vector<uint32_t> pool(std::min(pool_words, 2 * largest + 128));
   for (uint32_t& word : pool)
-    word = suits_doubles(round) ? random_half(random()) : random_word(random(), round);
+    word = round == plain_round_  ? plain_word(random())
+           : suits_doubles(round) ? random_half(random())
+                                  : random_word(random(), round);
   for (const Region& region : regions_) {
     std::span<uint32_t> rest = memories.of(region);
     // Whatever their width, indices at multiples of their size are then small.
@@ -424,6 +435,88 @@ Verdict Trial::run(Kernel& joined, Allowance& allowance) {
     });
   }
   return blame();
+}
+
+/// One round's memory, with the words that a probe writes there.
+struct Trial::Sample {
+  struct Result {
+    uint32_t* word;
+    uint32_t before, expected;
+  };
+
+  explicit Sample(const Design& design) : memories(design) {}
+
+  Memories memories;
+  Arguments arguments;
+  std::vector<Result> results;
+};
+
+std::optional<ir::Orders> Trial::find_orders(Kernel& probe, Allowance& allowance) const {
+  constexpr size_t most_samples = 16, least_slices = 8;
+  constexpr Object own{nullptr, -1};
+  const Member& member = design_.members[0];
+  // A probe has its sizes as constants, so its first work-items can run without the rest.
+  Range range = range_;
+  const size_t axis = range.global[2] > 1 ? 2 : range.global[1] > 1,
+               items = range.global[0] * range.global[1] * range.global[2],
+               unit = std::max<size_t>(range.local[axis], 1),
+               slices = std::max(enough_items / (items / range.global[axis]), least_slices);
+  if (!member.code->situation.is_open)
+    range.global[axis] = std::min(range.global[axis], (slices + unit - 1) / unit * unit);
+
+  const std::vector<uint32_t> written = words_of(written_orders(*member.code));
+  const auto start = [&](Sample& sample, std::span<const uint32_t> orders) {
+    std::memcpy(sample.memories.at(own, 0), orders.data(), orders.size_bytes());
+    submit(sample.memories.queue(), Launch{&probe, &sample.arguments, range});
+  };
+  std::list<Sample> samples;
+  while (samples.size() < std::clamp<size_t>(enough_items / 2 / items, 1, most_samples)) {
+    allowance.keep_pace();
+    const uint32_t round = 2 * most_rounds + 4 * samples.size() + 1;
+    Sample& sample = samples.emplace_back(design_);
+    Memories& memories = sample.memories;
+    allocate(memories);
+    memories.add(own, {0, Wide{4} * written.size() - 1});
+    Layout layout = layout_;
+    layout.data = data_for(round);
+    layout.write_arguments(sample.arguments, design_,
+                           [&](const Root& root) { return memories.of(root); });
+    const std::byte* const orders = memories.at(own, 0);
+    sample.arguments.set(sample.arguments.size(), Argument::of_pointer(&orders));
+    fill(memories, round);
+    std::vector<std::vector<uint32_t>> before;
+    for (const Region& region : regions_)
+      before.emplace_back(memories.of(region).begin(),
+                          memories.of(region).begin() +
+                              std::ssize(memories.of(region)) * int{region.is_written});
+    start(sample, written);
+    memories.queue().finish();
+    for (size_t index = 0; index < regions_.size(); ++index)
+      for (uint32_t* word = memories.of(regions_[index]).data(); const uint32_t old : before[index])
+        if (*word++ != old)
+          sample.results.push_back({word - 1, old});
+    fill(memories, round);
+    run_member(memories.queue(), memories, 0, layout.data);
+    memories.queue().finish();
+    for (Sample::Result& result : sample.results)
+      result.expected = *result.word;
+    fill(memories, round);
+  }
+
+  return search_orders(member, [&](const ir::Orders& orders) {
+    allowance.keep_pace();
+    const std::vector<uint32_t> words = words_of(orders);
+    Misses misses;
+    for (Sample& sample : samples) {
+      start(sample, words);
+      sample.memories.queue().finish();
+      for (const auto& [word, before, expected] : sample.results) {
+        misses.push_back(*word != expected && !(is_nan(*word) && is_nan(expected)));
+        *word = before;
+      }
+    }
+    return misses;
+  });
 }
 
 Verdict Trial::blame() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/compile/budget.hpp"
+#include "graph/compile/orders.hpp"
 #include "graph/passes/design.hpp"
 
 namespace reprise {
@@ -28,6 +29,8 @@ public:
   /// Blames those with a site that the data does not reach. `marker` is the kernel that marks them.
   Verdict check_sites(Kernel& marker, Allowance& allowance) const;
   Verdict run(Kernel& joined, Allowance& allowance);
+  /// For a design of one member. Its data is not that of run(), which so checks what it finds.
+  std::optional<ir::Orders> find_orders(Kernel& probe, Allowance& allowance) const;
 
 private:
   /// An allocation or a buffer.
@@ -46,6 +49,7 @@ private:
     bool differs = false;
   };
   class Memories;
+  struct Sample;
 
   [[nodiscard]] bool suits_doubles(uint32_t round) const {
     return has_doubles_ && (round % 4 == 1 || round % 8 == 2);
@@ -69,6 +73,8 @@ private:
   /// For each site of the kernel: its member.
   std::vector<uint32_t> sites_;
   uint32_t rounds_;
+  /// The one whose numbers are mostly zeros.
+  std::optional<uint32_t> plain_round_;
   Seconds round_cost_;
 };
 

@@ -159,6 +159,8 @@ std::vector<ir::Way> ways_for(const Member& member, const DeviceFacts& device) {
   }
   if (member.arithmetic == Arithmetic::loose)
     ways.push_back({Style::pinned});
+  if (!member.code->trees.empty())
+    ways.push_back({.orders = ir::Orders()});
   ways.push_back({Style::verbatim});
   return ways;
 }

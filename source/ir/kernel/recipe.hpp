@@ -19,6 +19,25 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// A CPU's driver runs a group's work-items along the first axis as vectors, and those that are
+/// left over with other code.
+struct Vectors {
+  /// `lanes` is a power of two. One leaves none over.
+  uint32_t group = 1, lanes = 1;
+  /// It may leave out the work-items that a guard turns away, and count from the first of the rest.
+  uint32_t first = 0, end = index_limit;
+
+  bool operator==(const Vectors&) const = default;
+};
+
+/// How the driver takes a kernel's trees, in vectors and in the work-items that are left over.
+struct Orders {
+  Order usual, leftover;
+  Vectors vectors;
+
+  bool operator==(const Orders&) const = default;
+};
+
 /// How a stage's floating-point operations are written.
 struct Way {
   enum class Style : uint8_t {
@@ -36,6 +55,8 @@ struct Way {
   uint32_t vector_bytes = 0;
   /// Whether the terms that are left over go into one more vector, or are added one by one.
   bool has_last_vector = false;
+  /// If set, its trees are taken in these. They are empty until a search has found them.
+  std::optional<Orders> orders;
 
   bool operator==(const Way&) const = default;
 };
@@ -162,6 +183,9 @@ struct Recipe {
   /// `marks_of_site` bytes for nothing, and then for each site of each stage. A work-item that gets
   /// there sets one.
   bool marks_sites = false;
+  /// For a *probe*, a kernel of one stage that tries orders out. Its last parameter then points at
+  /// what words_of() gives.
+  bool takes_orders = false;
 
   [[nodiscard]] bool is_chain() const { return chain_group[0] != 0; }
   /// Calls `visit` with each stage, once however often it runs.
@@ -188,5 +212,16 @@ struct Recipe {
   }
   bool operator==(const Recipe&) const = default;
 };
+
+/// The four numbers of the vectors, and then two for each pairing of each order. A left value that
+/// contracts is numbered from twice the most leaves.
+inline std::vector<uint32_t> words_of(const Orders& orders) {
+  const auto [group, lanes, first, end] = orders.vectors;
+  std::vector<uint32_t> words{group, lanes, first, end};
+  for (const Order* order : {&orders.usual, lanes > 1 ? &orders.leftover : &orders.usual})
+    for (const auto [left, right, contracts] : *order)
+      words.insert(words.end(), {left + (contracts ? 2 * uint32_t{Tree::max_leaves} : 0), right});
+  return words;
+}
 
 } // namespace reprise::ir

@@ -12,10 +12,11 @@ set(extensions +SPV_INTEL_fp_fast_math_mode +SPV_INTEL_subgroups +SPV_EXT_shader
 list(JOIN extensions "," extensions)
 set(options_of_finite -cl-finite-math-only)
 set(options_of_floats -fno-signed-zeros)
+set(options_of_orders -ffp-model=fast -Wno-overriding-option -fno-slp-vectorize)
 # A loop keeps its test at the top, as it does in SYCL.
 set(options_of_strides -mllvm -rotation-max-header-size=0)
 set(modules "")
-foreach(name finite floats groups integers refused single strides)
+foreach(name finite floats groups integers orders refused single strides)
   reprise_add_spirv(${name}.spv kernels/${name}.cl TRANSLATOR --spirv-ext=${extensions}
                     OPTIONS -cl-std=CL2.0 -O2 -ffp-model=precise ${options_of_${name}})
   list(APPEND modules "${CMAKE_CURRENT_BINARY_DIR}/${name}.spv")

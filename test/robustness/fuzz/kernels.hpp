@@ -37,6 +37,13 @@ inline Recipe recipe_for(const std::shared_ptr<const Analysis>& analysis, uint32
   const Situation& situation = analysis->situation;
   Recipe recipe;
   Stage stage{analysis, {Way::Style(choice >> 5 & 1), choice & 64}};
+  if (choice >> 14 & 1 && !analysis->trees.empty()) {
+    Order order;
+    for (const Tree& tree : analysis->trees)
+      order.insert(order.end(), tree.order.begin(), tree.order.end());
+    stage.way = {.orders = Orders{order, order, {48, 1U << (choice & 4)}}};
+    recipe.takes_orders = choice & 64;
+  }
   for (size_t word = 0; word < situation.words.size(); ++word)
     stage.sources.push_back(situation.roots[word]               ? Source{Source::Kind::pointer}
                             : word && situation.roots[word - 1] ? Source{}

@@ -42,6 +42,31 @@ struct Sum {
   Id last_block, next_block;
 };
 
+/// Adds or multiplies two values of a tree. Its leaves are numbered first, and then its pairings.
+struct Pairing {
+  uint8_t left, right;
+  /// Whether the left one is a product that is added before it is rounded.
+  bool contracts = false;
+
+  bool operator==(const Pairing&) const = default;
+};
+/// The pairings of one tree, or of each in turn.
+using Order = std::vector<Pairing>;
+
+/// A sum or a product of several scalars, which the driver may take in any order.
+struct Tree {
+  static constexpr size_t max_leaves = 32;
+  struct Leaf {
+    Id value;
+    bool is_negated, may_contract;
+  };
+
+  Id root;
+  std::vector<Leaf> leaves;
+  /// As the kernel has it.
+  Order order;
+};
+
 /// A place that random data may never get to, and whose floating-point results a trial must see:
 /// an operation, or one side of a select.
 struct Site {
@@ -58,6 +83,8 @@ struct Analysis {
   /// Those that addresses have. Each is the same for a whole row of work-items.
   std::map<Atom, Atoms::Division> quotients;
   std::vector<Sum> sums;
+  /// Only for SPIR-V whose arithmetic is loose. Their roots ascend.
+  std::vector<Tree> trees;
   std::vector<Site> sites;
 };
 

@@ -110,7 +110,54 @@ public:
     return sums;
   }
 
+  [[nodiscard]] std::vector<Tree> find_trees() const {
+    std::vector<Tree> trees;
+    std::vector<bool> is_inner(facts_.size());
+    // An operation comes before its users.
+    for (auto block = body_.blocks.rbegin(); block != body_.blocks.rend(); ++block)
+      for (auto id = block->operations.rbegin(); id != block->operations.rend(); ++id) {
+        if (is_inner[*id] || !facts_[*id].is_reached || !(is_sum(*id) || is_product(*id)) ||
+            body_.type_of(*id).code != OpTypeFloat)
+          continue;
+        Tree tree{*id};
+        size_t leaves = 1;
+        grow(tree, *id, false, leaves, is_inner);
+        for (Pairing& pairing : tree.order)
+          for (uint8_t* side : {&pairing.left, &pairing.right})
+            *side = *side < Tree::max_leaves ? *side : *side - Tree::max_leaves + leaves;
+        if (leaves > 2 || std::ranges::any_of(tree.leaves, &Tree::Leaf::may_contract))
+          trees.push_back(std::move(tree));
+      }
+    std::ranges::sort(trees, {}, &Tree::root);
+    return trees;
+  }
+
 private:
+  /// Gives the value's number, as if the tree had the most leaves. `leaves` counts those to come.
+  uint8_t grow(Tree& tree, Id id, bool is_negated, size_t& leaves,
+               std::vector<bool>& is_inner) const {
+    const bool adds = is_sum(tree.root);
+    if (adds && body_[id].code == OpFNegate && uses_[id] == 1) {
+      id = body_[id].id(0);
+      is_negated = !is_negated;
+    }
+    const bool is_part = (adds ? is_sum(id) : is_product(id)) && uses_[id] == 1 && !is_inner[id] &&
+                         may_reorder(id) && may_reorder(tree.root) && leaves < Tree::max_leaves;
+    if (leaves > 1 && !is_part) {
+      tree.leaves.push_back({id, is_negated,
+                             adds && is_product(id) && may_contract(id) &&
+                                 may_contract(tree.root) && !body_.forbids_contraction});
+      return tree.leaves.size() - 1;
+    }
+    ++leaves;
+    is_inner[id] = true;
+    const uint8_t left = grow(tree, body_[id].id(0), is_negated, leaves, is_inner);
+    const uint8_t right =
+        grow(tree, body_[id].id(1), is_negated != (body_[id].code == OpFSub), leaves, is_inner);
+    tree.order.push_back({left, right});
+    return Tree::max_leaves + tree.order.size() - 1;
+  }
+
   [[nodiscard]] bool is_sum(Id id) const {
     return body_[id].code == OpFAdd || body_[id].code == OpFSub;
   }
@@ -205,6 +252,8 @@ void classify_arithmetic(Analysis& analysis) {
   Classifier classifier(analysis);
   classifier.run(analysis.effects, analysis.situation.shape.items() == 1);
   analysis.sites = classifier.find_sites();
+  if (!analysis.body->text && analysis.effects.arithmetic == Arithmetic::loose)
+    analysis.trees = classifier.find_trees();
   // The kernel then takes one path, whatever its data and the arguments that may change.
   const Effects& effects = analysis.effects;
   const Situation& situation = analysis.situation;

@@ -61,6 +61,9 @@ private:
       declare_data();
     if (recipe_.marks_sites)
       parameters_.marks = out_.parameter(out_.pointer(StorageClassCrossWorkgroup, out_.integer(8)));
+    if (recipe_.takes_orders)
+      parameters_.orders =
+          out_.parameter(out_.pointer(StorageClassCrossWorkgroup, out_.integer(32)));
   }
 
   void declare_data() {
@@ -120,12 +123,24 @@ private:
   }
 
   /// Pairs of an id and what it must be below for a work-item to run the stage.
-  static std::vector<std::pair<Word, size_t>> guard_of(const Stage& stage,
-                                                       const Position& position) {
+  std::vector<std::pair<Word, size_t>> guard_of(const Stage& stage, const Position& position) {
     std::vector<std::pair<Word, size_t>> bounds;
     for (const auto& [axis, bound] : position.phase.bounds_of(stage))
-      bounds.emplace_back(axis == Phase::linear ? position.linear : position.ids[axis], bound);
+      bounds.emplace_back(axis == Phase::linear
+                              ? position.linear
+                              : out_.add_multiple(position.ids[axis], axis == 0, position.veil),
+                          bound);
     return bounds;
+  }
+
+  /// A test of the column is the same in each turn of a loop over rows. Intel's CPU driver takes it
+  /// out of the loop, and then runs the whole chain without vectors. It cannot know that a chain's
+  /// group id is zero.
+  Word veil_for(const Phase& phase, Word counter) {
+    const auto diverges = [](const Stage& stage) { return stage.analysis->effects.diverges; };
+    return counter && !phase.shape.is_flat() && std::ranges::any_of(phase.stages, diverges)
+               ? out_.index(OpIMul, counter, out_.built_in(BuiltInWorkgroupId, 0))
+               : 0;
   }
 
   void write_guarded(std::span<const std::pair<Word, size_t>> bounds,
@@ -145,9 +160,10 @@ private:
   /// Neighbours with the same guard share it.
   void write_stages(Position position) {
     for (std::span rest(position.phase.stages); !rest.empty();) {
-      const auto bounds = guard_of(rest.front(), position);
-      write_guarded(bounds, [&] {
-        for (; !rest.empty() && guard_of(rest.front(), position) == bounds; rest = rest.subspan(1))
+      const Phase::Bounds bounds = position.phase.bounds_of(rest.front());
+      write_guarded(guard_of(rest.front(), position), [&] {
+        for (; !rest.empty() && position.phase.bounds_of(rest.front()) == bounds;
+             rest = rest.subspan(1))
           write_stage(out_, parameters_, rest.front(), position);
       });
     }
@@ -196,7 +212,8 @@ private:
     const Word own = local_ids()[0];
     repeat(rows[1] * rows[2], [&](Word row) {
       repeat((width + size - 1) / size, [&](Word part) {
-        Position position{phase, unflatten(row, rows)};
+        Position position{
+            .phase = phase, .ids = unflatten(row, rows), .veil = veil_for(phase, row)};
         position.ids[0] = out_.add_multiple(own, static_cast<int64_t>(size), part);
         position.linear = flatten(position.ids, phase.shape.global);
         const std::pair bound{position.ids[0], width};
@@ -215,7 +232,10 @@ private:
       const Word linear = out_.add_multiple(own, static_cast<int64_t>(size), counter);
       const std::pair bound{linear, items};
       write_guarded({&bound, items % size != 0}, [&] {
-        write_stages({phase, unflatten(linear, phase.shape.global), items == 1 ? 0 : linear});
+        write_stages({.phase = phase,
+                      .ids = unflatten(linear, phase.shape.global),
+                      .linear = items == 1 ? 0 : linear,
+                      .veil = veil_for(phase, counter)});
       });
     });
     write_barrier();

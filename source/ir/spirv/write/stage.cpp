@@ -1,6 +1,7 @@
 #include "ir/spirv/write/stage.hpp"
 
 #include "ir/spirv/write/sums.hpp"
+#include "ir/spirv/write/trees.hpp"
 
 #include <spirv/unified1/OpenCL.std.h>
 
@@ -9,6 +10,18 @@ namespace {
 
 using namespace spv;
 using Kind = Source::Kind;
+
+/// The bytes from one work-item's address to its neighbour's, if it is in an array of such records.
+/// Given as that, Intel's CPU driver loads them whole and shuffles them, and otherwise it gathers.
+int64_t record_size(const Form& address) {
+  constexpr int64_t largest = 256;
+  const auto first = std::ranges::find(address.terms, Atom{0}, &Term::atom);
+  const int64_t size = first == address.terms.end() ? 0 : first->factor;
+  const auto is_whole = [size](int64_t factor) { return factor % size == 0; };
+  return size > 0 && size <= largest && std::ranges::all_of(address.terms, is_whole, &Term::factor)
+             ? size
+             : 0;
+}
 
 class StageWriter {
 public:
@@ -34,6 +47,8 @@ public:
                        out_.fresh()});
       exits_.try_emplace(sum.last_block, out_.fresh());
     }
+    if (stage_.way.orders)
+      trees_.emplace(out_, stage_, parameters_.orders, own_id(0));
     out_.effect(OpBranch, {word(body_.blocks[0].label)});
     for (block_ = 0; block_ < body_.blocks.size(); ++block_) {
       const Block& block = body_.blocks[block_];
@@ -167,13 +182,18 @@ private:
     return sum;
   }
 
-  Word built_in(BuiltIn variable, uint32_t axis) {
-    const Shape& shape = situation_.seen();
+  /// In the stage's own launch, without its offset.
+  Word own_id(uint32_t axis) {
     const Word own =
         !situation_.flat ? ids_[axis]
         : axis == 0 ? out_.add_multiple(ids_[0], static_cast<int64_t>(shape_.global[0]), ids_[1])
                     : 0;
-    const Word id = own ? own : out_.number(0);
+    return own ? own : out_.number(0);
+  }
+
+  Word built_in(BuiltIn variable, uint32_t axis) {
+    const Shape& shape = situation_.seen();
+    const Word id = out_.add_multiple(own_id(axis), axis == 0, position_.veil);
     const bool has_own_groups =
         position_.has_local_ids &&
         (situation_.is_open ||
@@ -242,15 +262,25 @@ private:
     const auto unit = static_cast<int64_t>(
         divides(form.constant) && std::ranges::all_of(form.terms, divides, &Term::factor) ? size
                                                                                           : 1);
-    const Word index = sum_of(form, unit);
     const auto global = [&](Word pointee) {
       return out_.pointer(StorageClassCrossWorkgroup, pointee);
     };
-    const Word units = global(unit == 1 ? out_.integer(8) : type);
-    Word address =
-        out_.value(OpBitcast, units, {parameters_.pointers[stage_.sources[access.root].value]});
-    if (index)
-      address = out_.value(OpPtrAccessChain, units, {address, index});
+    const Word element = unit == 1 ? out_.integer(8) : type;
+    const Word start = parameters_.pointers[stage_.sources[access.root].value];
+    Word address = 0;
+    if (const int64_t record = record_size(form); record > unit) {
+      Form rest = form;
+      rest.constant = 0;
+      const Word records = global(out_.array(element, record / unit));
+      const Word index = sum_of(rest, record);
+      address = out_.value(OpPtrAccessChain, global(element),
+                           {out_.value(OpBitcast, records, {start}), index ? index : out_.number(0),
+                            out_.number(form.constant / unit)});
+    } else {
+      address = out_.value(OpBitcast, global(element), {start});
+      if (const Word index = sum_of(form, unit))
+        address = out_.value(OpPtrAccessChain, global(element), {address, index});
+    }
     return unit == 1 ? out_.value(OpBitcast, global(type), {address}) : address;
   }
 
@@ -343,6 +373,8 @@ private:
       if (id == sum.add)
         writer.note_term(fact(id).contracts ? operands_of(body_[sum.term])
                                             : Words{operand(operation, sum.term)});
+    if (trees_ && trees_->has(id))
+      return trees_->write(id, [this](Id each) { return word(each); });
     if (is_pinned && fact(id).contracts)
       return write_contracted(id);
     if (operation.code == OpBuiltIn)
@@ -381,6 +413,7 @@ private:
   std::vector<OwnSum> sums_;
   /// For each loop with a sum, by its last block: the block that follows in its place.
   std::map<Id, Word> exits_;
+  std::optional<TreeWriter> trees_;
 };
 
 } // namespace

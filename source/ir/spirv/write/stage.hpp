@@ -8,7 +8,7 @@ namespace reprise::spirv {
 /// The joined kernel's.
 struct Parameters {
   Words pointers, locals;
-  Word data = 0, marks = 0;
+  Word data = 0, marks = 0, orders = 0;
   /// That of the present round. None if it has one.
   Word turn = 0;
   /// How many sites the stages so far have had.
@@ -24,6 +24,8 @@ struct Position {
   /// Whether the driver's local ids are the phase's, and whether its group ids are too.
   bool has_local_ids = false, has_group_ids = false;
   std::array<Word, 3> group{};
+  /// A zero for the first id wherever that is compared. None if there is no need.
+  Word veil = 0;
   /// For Stage::kept: each one's id and type.
   std::map<uint32_t, std::pair<Word, Word>> variables;
 };

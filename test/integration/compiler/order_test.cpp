@@ -1,0 +1,63 @@
+// Kernels that join only once the driver's order of their sums has been found.
+#include "joins.hpp"
+
+namespace conformance {
+namespace {
+
+constexpr uint32_t pitch = 72;
+
+class Orders : public JoinTest {
+protected:
+  Orders() { trials_may_fail = true; }
+
+  void expect_chained(const char* name, const Range& range, const Arguments& rest = {},
+                      Where where = Where::current()) {
+    start_over();
+    for (int step = 0; step < 4; ++step) {
+      Arguments arguments{step % 2 ? a : b, step % 2 ? b : a, pitch};
+      arguments.insert(arguments.end(), rest.begin(), rest.end());
+      add(name, range, arguments);
+    }
+    expect_optimized("0-3 chained", "", where);
+  }
+
+  const Memory &a = floats(size_t{2} * pitch * pitch), &b = floats(size_t{2} * pitch * pitch);
+};
+
+TEST_P(Orders, WholeVectorsKeepTheirs) {
+  expect_chained("four_neighbours", {{32, 32}});
+}
+
+TEST_P(Orders, WorkItemsThatAreLeftOverKeepTheirs) {
+  expect_chained("four_neighbours", {{30, 30}});
+  expect_chained("four_neighbours", {{48, 16}, {24, 4}});
+}
+
+TEST_P(Orders, VectorsMayStartBehindAGuard) {
+  for (const uint32_t size : {36, 64})
+    expect_chained("inside_the_border", {{size, size}}, {size});
+}
+
+TEST_P(Orders, DoublesKeepTheirs) {
+  expect_chained("diffuse_doubles", {{30, 30}}, {Argument::of(0.1)});
+}
+
+TEST_P(Orders, ProductsInsideASumKeepTheirs) {
+  expect_chained("react", {{32, 32}}, {real(0.3F)});
+  for (size_t step = 0; step < 4; ++step)
+    set(step, 3, real(0.7F));
+  expect_joins("0-3 chained");
+}
+
+TEST_P(Orders, AFusedStencilKeepsItsOwn) {
+  constexpr uint32_t side = 514;
+  const Memory &in = floats(size_t{side} * side), &middle = floats(size_t{side} * side);
+  for (const Memory* out : {&middle, &floats(size_t{side} * side)})
+    add("four_neighbours", {{side - 4, side - 2}}, {*out, in, side});
+  expect_optimized("0-1 fused");
+}
+
+ON_EACH_DEVICE(Orders);
+
+} // namespace
+} // namespace conformance
