@@ -16,6 +16,24 @@ bool divides(const Shape::Sizes& local, const Shape::Sizes& global) {
   return global[0] % local[0] == 0 && global[1] % local[1] == 0 && global[2] % local[2] == 0;
 }
 
+/// The local size that gives a member its own groups in a launch, or zeros. In text, the groups of
+/// a flat member may be parts of a row or whole rows: each then has the same work-items in the same
+/// order, and so the same warps. A driver of SPIR-V may cut sub-groups at the end of a row.
+Shape::Sizes local_for(const Member& member, const Shape& whole) {
+  // A grid's second and third dimension have 16 bits.
+  constexpr size_t most_groups = 65535;
+  const Shape& own = member.shape();
+  if (!own.is_flat() || whole.is_flat())
+    return own.local;
+  if (!member.code->body->text || !member.code->effects.needs_group)
+    return {};
+  const size_t size = own.local[0], width = std::min(size, whole.global[0]);
+  const Shape::Sizes local{width, size / width, 1};
+  const bool fits =
+      size % width == 0 && std::max(whole.global[1] / local[1], whole.global[2]) <= most_groups;
+  return fits ? local : Shape::Sizes{};
+}
+
 /// The least launch that covers each member's.
 Shape cover(std::span<const Member* const> members) {
   const bool is_flat =
@@ -29,10 +47,10 @@ Shape cover(std::span<const Member* const> members) {
     }
   for (const bool is_needed : {true, false})
     for (const Member* member : members)
-      if (const Shape& own = member->shape();
-          !whole.has_local() && own.has_local() && (is_flat || !own.is_flat()) &&
-          member->code->effects.needs_group == is_needed && divides(own.local, whole.global))
-        whole.local = own.local;
+      if (const Shape::Sizes local = local_for(*member, whole);
+          !whole.has_local() && local[0] != 0 && member->code->effects.needs_group == is_needed &&
+          divides(local, whole.global))
+        whole.local = local;
   return whole;
 }
 
@@ -50,8 +68,8 @@ Refusal check_shapes(std::span<const Member* const> members, const Shape& whole,
                      "local size fuse");
     if (own.items() > whole.items() || 2 * own.items() < whole.items())
       return differs("fused ranges must have a like shape, and differ by at most a factor of two");
-    if (member->code->effects.needs_group &&
-        (own.global != whole.global || own.local != whole.local))
+    if (member->code->effects.needs_group && (own.items() != whole.items() || !whole.has_local() ||
+                                              local_for(*member, whole) != whole.local))
       return differs("a kernel that works as a group fuses only at its own range and local size");
   }
   return std::nullopt;
@@ -85,6 +103,16 @@ Refusal conflict(const Touch& earlier, const Touch& later) {
                      verb(earlier), place_of(earlier));
 }
 
+/// Turns an access by one flat id into one by the ids of a space of these sizes.
+void count_by_rows(Access& access, const Shape::Sizes& sizes) {
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const Wide stride = axis ? Wide{access.strides[axis - 1]} * sizes[axis - 1] : access.strides[0];
+    // A stride of zero is no work-item's own.
+    access.strides[axis] = Interval::of_bits(58).holds(stride) ? static_cast<int64_t>(stride) : 0;
+    access.ids[axis] = {0, Wide{sizes[axis]} - 1};
+  }
+}
+
 /// Whether two groups never touch the same byte through these. Both members then have the launch's
 /// own groups.
 bool keep_to_own_group(const Touch& earlier, const Touch& later, const Shape& shape) {
@@ -94,8 +122,13 @@ bool keep_to_own_group(const Touch& earlier, const Touch& later, const Shape& sh
     if (!touch->root || !part || !touch->member->code->effects.needs_group)
       return false;
     Access& own = both[touch == &later] = {.strides = part->strides, .window = part->window};
-    for (size_t axis = 0; axis < 3; ++axis)
-      own.ids[axis] = {0, Wide{shape.global[axis] / shape.local[axis]} - 1};
+    Shape::Sizes counts;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      counts[axis] = shape.global[axis] / shape.local[axis];
+      own.ids[axis] = {0, Wide{counts[axis]} - 1};
+    }
+    if (touch->member->shape().is_flat())
+      count_by_rows(own, counts);
   }
   return keep_to_own_bytes(both[0], both[1]);
 }
@@ -143,14 +176,7 @@ void Fusion::for_each_touch(const Member& member, const Shape& shape,
       access.of_group->window = access.of_group->window + root->position;
     access.reach = (access.reach + root->position) & root->object;
     if (member.shape().is_flat() && !shape.is_flat())
-      for (size_t axis = 0; axis < 3; ++axis) {
-        const Wide stride =
-            axis ? Wide{access.strides[axis - 1]} * shape.global[axis - 1] : access.strides[0];
-        // A stride of zero is no work-item's own.
-        access.strides[axis] =
-            Interval::of_bits(58).holds(stride) ? static_cast<int64_t>(stride) : 0;
-        access.ids[axis] = {0, Wide{shape.global[axis]} - 1};
-      }
+      count_by_rows(access, shape.global);
     visit({root->space, access, &member, root});
   });
 }

@@ -23,12 +23,12 @@ ARCHITECTURES = (75, 90, 100)
 STEPS = 2
 JOINED = "reprise_joined"
 
-# These exceed the version by hand in that kind of access, and must not exceed the plain plan.
+# These exceed the version by hand in that kind of access, by at most so many bytes.
 # docs/performance.md says why.
 MISSES = {
-    "cg": ("loads", "stores"),
-    "cg_rewritten": ("loads", "stores"),
-    "temporaries": ("stores",),
+    "cg": {"loads": 64, "stores": 64},
+    "cg_rewritten": {"stores": 64},
+    "temporaries": {"stores": 32 << 10},
 }
 
 
@@ -153,12 +153,11 @@ def faults_in(workload: Workload, sm: int, codes: dict[Kernel, Code]) -> list[st
         excess = [
             f"{a} {unit} {word}, for {b} by hand" for unit, (a, b) in measures.items() if a > b
         ]
-        if word not in MISSES.get(workload.name, ()):
+        allowed = MISSES.get(workload.name, {}).get(word)
+        if allowed is None or traffic[kind] > workload.by_hand.traffic[kind] + allowed:
             faults += [f"has {each}" for each in excess]
         elif not excess:
             faults.append(f"no longer has too many {word}; take that out of MISSES and the docs")
-        elif traffic[kind] > traffic_of(workload.plain)[kind]:
-            faults.append(f"has more {word} than the plain plan")
     return [fault for fault in faults if fault]
 
 
