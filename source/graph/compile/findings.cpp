@@ -39,7 +39,7 @@ bool Compiler::adopt_findings() {
 
   histories.resize(recording_.dag.size());
   for (Join& join : joins) {
-    if (!refit(join, true))
+    if (!join.kernel->serve(join.layout) || !refit(join, true))
       return false;
     join.checked = now();
   }

@@ -6,6 +6,49 @@
 #include "runtime/program/launch_rules.hpp"
 
 namespace reprise {
+namespace {
+
+/// Whether no other root of the design points into its allocation.
+bool is_sole(const Design& design, const Root& root) {
+  return std::ranges::all_of(design.members, [&](const Member& member) {
+    return std::ranges::all_of(member.roots, [&](const Root& other) {
+      return &other == &root || other.is_local || other.space != root.space ||
+             (other.object & root.object).empty();
+    });
+  });
+}
+
+/// Whether a member touches what it did `before`, but for a root whose accesses have all moved by
+/// one distance within an allocation of its own. No layout depends on that distance. A position in
+/// a cache changes so at each step, and a new layout would take longer than its join saves.
+bool has_only_slid(const Design& design, const Member& member, const ir::Analysis& before) {
+  // The time for all members stays linear.
+  constexpr size_t most_members = 8;
+  const Effects &was = before.effects, &now = member.effects();
+  if (design.members.size() > most_members || before.situation.shape != member.shape() ||
+      was.accesses.size() != now.accesses.size() || was.work != now.work)
+    return false;
+  std::map<uint16_t, Wide> distances;
+  for (size_t index = 0; index < now.accesses.size(); ++index) {
+    const Access &old = was.accesses[index], &own = now.accesses[index];
+    const Wide distance = own.reach.low - old.reach.low;
+    Access slid = old;
+    slid.reach = old.reach + distance;
+    slid.window = old.window + distance;
+    if (slid.of_group)
+      slid.of_group->window = slid.of_group->window + distance;
+    if (slid != own || distances.try_emplace(own.root, distance).first->second != distance)
+      return false;
+    if (distance == 0)
+      continue;
+    const Root& root = member.root(own.root);
+    if (!root.object.holds((old.reach | own.reach) + root.position) || !is_sole(design, root))
+      return false;
+  }
+  return true;
+}
+
+} // namespace
 
 void Compiler::note_update(const Node& node, const Arguments* before, bool is_reshaped) {
   histories_.resize(recording_.dag.size());
@@ -16,7 +59,7 @@ void Compiler::note_update(const Node& node, const Arguments* before, bool is_re
     history.changed |= changed_words(*node.as<Launch>()->arguments, *before);
 }
 
-/// Sets `is_moved` if more has changed than data words.
+/// Sets `is_moved` if the layout may have changed in more than its data words.
 bool Compiler::follow_members(Join& join, bool all, bool& is_moved) {
   const Examiner examiner(*recording_.context, recording_.device_index);
   const std::span members(join.design.members);
@@ -34,7 +77,8 @@ bool Compiler::follow_members(Join& join, bool all, bool& is_moved) {
       const auto actual = member.actual;
       const std::vector<Root> roots = member.roots;
       fits &= node.enabled && examiner.follow(member, **node.as<OwnedCommand>());
-      is_moved |= member.actual != actual || !std::ranges::equal(member.roots, roots, &Root::is_at);
+      is_moved = is_moved || !fits || !std::ranges::equal(member.roots, roots, &Root::is_at) ||
+                 (member.actual != actual && !has_only_slid(join.design, member, *actual));
     }
     if (fits)
       for_each_datum(member, [](uint32_t& datum, uint32_t word) { datum = word; });
@@ -54,6 +98,7 @@ bool Compiler::refit(Join& join, bool all) {
       ir::refuse("the code would differ");
     if (!join.blind_spots.empty() && blind_spots(join.design) != join.blind_spots)
       ir::refuse("results would show that its trial has not seen");
+    layout.counter = join.layout.counter;
     join.layout = std::move(layout);
     join.write_arguments();
     check_launch(join.launch(), *recording_.context, recording_.device_index);

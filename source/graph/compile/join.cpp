@@ -23,7 +23,7 @@ constexpr size_t kept_verdicts = 65536;
 struct Known {
   std::mutex mutex;
   /// An entry lasts only while a join uses it, because a kernel keeps its context alive.
-  std::map<std::tuple<const Context*, uint32_t, Digest>, std::weak_ptr<const Ref<Kernel>>> kernels;
+  std::map<std::tuple<const Context*, uint32_t, Digest>, std::weak_ptr<const JoinedKernel>> kernels;
   /// What Trial::run gave.
   std::map<Digest, Verdict> verdicts;
   /// What Trial::find_orders gave.
@@ -53,18 +53,21 @@ public:
                                          design.device().facts().name, options_));
   }
 
-  /// A kernel is built only if its `trial` can follow at once.
-  std::shared_ptr<const Ref<Kernel>> kernel(Allowance& allowance, Seconds trial) const {
+  /// A kernel is built only if its `trial` can follow at once. It has served `launch`.
+  std::shared_ptr<const JoinedKernel> kernel(Layout& launch, Allowance& allowance,
+                                             Seconds trial) const {
     const std::tuple key{design_.context.get(), design_.device_index, digest_};
     std::unique_lock lock(known.mutex);
     if (const auto found = known.kernels.find(key); found != known.kernels.end())
-      if (auto kernel = found->second.lock()) {
+      if (auto kernel = found->second.lock(); kernel && kernel->serve(launch)) {
         if (trial > 0s)
           allowance.ask(trial);
         return kernel;
       }
     lock.unlock();
-    auto kernel = std::make_shared<const Ref<Kernel>>(build(allowance, trial));
+    auto kernel = std::make_shared<JoinedKernel>();
+    kernel->kernel = build(allowance, trial);
+    std::ignore = kernel->serve(launch);
     lock.lock();
     std::erase_if(known.kernels, [](const auto& entry) { return entry.second.expired(); });
     known.kernels[key] = kernel;
@@ -189,9 +192,9 @@ std::optional<ir::Orders> orders_of(const Design& whole, const Member& member,
   const Trial trial(design, layout, false);
   const Source source(design, layout);
   return recall(known.orders, source.trial_digest({}), [&] {
-    const auto probe = source.kernel(allowance, trial.cost());
+    const auto probe = source.kernel(layout, allowance, trial.cost());
     const Clock::time_point start = Clock::now();
-    auto orders = allowance.spend([&] { return trial.find_orders(**probe, allowance); },
+    auto orders = allowance.spend([&] { return trial.find_orders(*probe->kernel, allowance); },
                                   Allowance::Takes::device);
     log(fmt::format("its search took {:.0f} ms, and {} the driver's order",
                     Seconds(Clock::now() - start) / 1ms, orders ? "found" : "did not find"));
@@ -219,15 +222,15 @@ void add_orders(Design& design, Allowance& allowance) {
 }
 
 /// Whether a trial would show anything, however the members are written.
-Verdict check_trial(const Join& join, const Trial& trial, Allowance& allowance) {
+Verdict check_trial(Join& join, const Trial& trial, Allowance& allowance) {
   if (Verdict verdict = trial.check_indices(); !verdict.blamed.empty() || !trial.has_sites())
     return verdict;
   Layout layout = join.layout;
   layout.recipe.marks_sites = true;
   const Source source(join.design, layout);
   return verdict_on(join, source, [&] {
-    const auto marker = source.kernel(allowance, trial.cost());
-    return allowance.spend([&] { return trial.check_sites(**marker, allowance); },
+    const auto marker = source.kernel(join.layout, allowance, trial.cost());
+    return allowance.spend([&] { return trial.check_sites(*marker->kernel, allowance); },
                            Allowance::Takes::device);
   });
 }
@@ -251,7 +254,7 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
     return verdict;
   const Source source(join.design, join.layout);
   const auto build = [&](Seconds trial_cost) {
-    join.kernel = source.kernel(allowance, trial_cost);
+    join.kernel = source.kernel(join.layout, allowance, trial_cost);
     // Those of an earlier way may be more.
     join.arguments.clear();
     join.write_arguments();
@@ -262,7 +265,7 @@ Verdict build_and_try(Join& join, bool is_first, Allowance& allowance) {
     verdict = verdict_on(join, source, [&] {
       build(trial->cost());
       const Clock::time_point start = Clock::now();
-      Verdict found = allowance.spend([&] { return trial->run(**join.kernel, allowance); },
+      Verdict found = allowance.spend([&] { return trial->run(*join.kernel->kernel, allowance); },
                                       Allowance::Takes::device);
       log(fmt::format(
           "its trial took {:.0f} ms, and {}", Seconds(Clock::now() - start) / 1ms,

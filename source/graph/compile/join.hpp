@@ -13,19 +13,33 @@ struct Moment {
   bool operator==(const Moment&) const = default;
 };
 
+/// Joins of the same code share it.
+struct JoinedKernel {
+  Ref<Kernel> kernel;
+  /// How many have asked for a counter of its program. None is given out twice, since a launch may
+  /// outlast its join.
+  mutable std::atomic<uint64_t> askers{0};
+
+  /// Gives a launch with an epilogue a counter of its own, or else false if none is left.
+  [[nodiscard]] bool serve(Layout& layout) const {
+    const uint64_t number = layout.recipe.has_epilogue ? askers++ : 0;
+    layout.counter = number;
+    return number < ir::Recipe::counters;
+  }
+};
+
 /// A design with its kernel, which has been built and found right.
 struct Join {
   Design design;
   Layout layout;
-  /// Joins of the same code share it.
-  std::shared_ptr<const Ref<Kernel>> kernel;
+  std::shared_ptr<const JoinedKernel> kernel;
   Arguments arguments;
   /// What blind_spots() gave for the arguments that it was tried with.
   std::vector<Wide> blind_spots;
   /// When it was last found to fit the recording.
   Moment checked;
 
-  [[nodiscard]] Launch launch() const { return {kernel->get(), &arguments, layout.range}; }
+  [[nodiscard]] Launch launch() const { return {kernel->kernel.get(), &arguments, layout.range}; }
   void write_arguments() {
     layout.write_arguments(arguments, design, [](const Root& root) { return root.operand.start; });
   }

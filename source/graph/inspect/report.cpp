@@ -26,11 +26,12 @@ std::string why_off(const Player& player) {
 }
 
 std::string details_of(const Join& join) {
-  std::string text;
+  std::string text = fmt::format(
+      "{}{}",
+      join.design.has_prologue ? ", with the first command run by each group of the rest" : "",
+      join.design.has_epilogue ? ", with the last step run by the last group to end" : "");
   const uint32_t groups = join.layout.recipe.chain_groups;
-  if (join.design.has_prologue)
-    text = ", with the first command run by each group of the rest";
-  else if (const size_t phases = join.design.phase_ends.size(); phases > 1)
+  if (const size_t phases = join.design.phase_ends.size(); phases > 1 && text.empty())
     text = fmt::format(", as {} steps of {}", phases,
                        groups == 1 ? "one work-group" : fmt::format("a cluster of {}", groups));
   if (std::ranges::any_of(join.design.members, &Member::spread))
@@ -112,7 +113,9 @@ std::string write_report(Player& player) {
       text += fmt::format("  not specialized: {}\n", why_not_specialized(survey.members[0]));
     ++index;
   }
-  return fmt::format("{} commands run as {}.\n", survey.members.size(), runs) + text;
+  const size_t count = survey.members.size();
+  return fmt::format("{} {} as {}.\n{}", count, count == 1 ? "command runs" : "commands run", runs,
+                     text);
 }
 
 } // namespace reprise

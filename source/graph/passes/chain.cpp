@@ -7,6 +7,8 @@
 namespace reprise {
 namespace {
 
+using ir::warp;
+
 /// For each of a chain's groups. This counts instructions of single work-items.
 constexpr double max_work = 500000;
 /// On a CPU a chain's group is a few vectors, each with a loop over its work-items. A GPU needs
@@ -14,25 +16,60 @@ constexpr double max_work = 500000;
 constexpr size_t cpu_group = 4 * vector_length, gpu_group = 256;
 /// On a GPU each turn of a step waits for memory once more.
 constexpr size_t max_turns = 4;
-/// A group's parts are whole warps, and each needs one of its barriers.
-constexpr size_t warp = 32, max_slots = 15;
+/// A part of a group that is whole warps needs one of the group's barriers.
+constexpr size_t max_barrier_slots = 15;
 
 size_t divide_up(size_t total, size_t each) {
   return (total + each - 1) / each;
 }
 
+/// Whether each of its groups takes a warp of the chain's, of which some lanes do nothing.
+bool has_warp_slots(const Step& step, const DeviceFacts& device) {
+  return step.needs_group && device.language->divides_groups && step.group_size() < warp;
+}
+
+/// How many of a chain's work-items one of the step's groups takes, or else one of its work-items.
+size_t width_of(const Step& step, const DeviceFacts& device) {
+  return has_warp_slots(step, device) ? warp : step.needs_group ? step.group_size() : 1;
+}
+
+/// How many of those it has.
+size_t parts_of(const Step& step) {
+  return step.shape.items() / (step.needs_group ? step.group_size() : 1);
+}
+
 /// `as_built` leaves out what updates may change.
-double work_of(const Step& step, bool as_built) {
+double work_of(const Step& step, bool as_built, const DeviceFacts& device) {
   double work = 0;
   for (const Member& member : step.members)
     work += (as_built ? member.code->effects : member.effects()).work *
             static_cast<double>(member.shape().items());
-  return work;
+  return has_warp_slots(step, device) ? work * warp / static_cast<double>(step.group_size()) : work;
 }
 
-/// Whether the chain's groups must have just the size of the step's.
-bool sets_size(const Step& step, const DeviceFacts& device) {
-  return step.needs_group && (!device.language->divides_groups || step.group_size() % warp != 0);
+/// How many of its parts a group of `size` work-items can take at once.
+size_t slots_in(size_t size, const Step& step, const DeviceFacts& device) {
+  const size_t slots = size / width_of(step, device);
+  return sets_size(step, device)                             ? 1
+         : step.needs_group && !has_warp_slots(step, device) ? std::min(slots, max_barrier_slots)
+                                                             : slots;
+}
+
+bool has_few_turns(const Step& step, size_t size, const DeviceFacts& device) {
+  return parts_of(step) <= max_turns * slots_in(size, step, device) * device.language->cluster_size;
+}
+
+/// Whether one group of `size` work-items can run all of a small step at once.
+bool fits_in(size_t size, const Step& small) {
+  const size_t items = small.shape.items();
+  return !small.is_open && items <= size &&
+         (!small.needs_group || (items == small.group_size() && items % warp == 0));
+}
+
+/// Whether its groups are rows of whole warps, which can also run a small step.
+bool can_host(const Step& large) {
+  const size_t size = large.shape.local[0];
+  return !large.is_open && size != 0 && size == large.group_size() && size % warp == 0;
 }
 
 /// Whether it has rows that are worth a turn each, and that do not follow one another in memory.
@@ -70,11 +107,12 @@ void choose_groups_for_text(ir::Recipe& recipe, std::span<const Step> steps,
   size_t items = 1, least = 1, fixed = 0, groups = 1;
   for (const Step& step : steps) {
     // Nothing here may depend on a range that updates change.
-    items = std::max(items, step.is_open ? largest * cluster : step.shape.items());
+    items =
+        std::max(items, step.is_open ? largest * cluster : parts_of(step) * width_of(step, device));
     if (!step.is_open)
-      groups =
-          std::max(groups, static_cast<size_t>(std::min(work_of(step, true) / max_work, 1e3)) + 1);
-    least = std::max(least, step.needs_group ? step.group_size() : 1);
+      groups = std::max(
+          groups, static_cast<size_t>(std::min(work_of(step, true, device) / max_work, 1e3)) + 1);
+    least = std::max(least, width_of(step, device));
     fixed = sets_size(step, device) ? step.group_size() : fixed;
   }
   if (items > (fixed ? fixed : largest))
@@ -118,16 +156,19 @@ bool stores_once(const Member& member) {
 
 } // namespace
 
+bool sets_size(const Step& step, const DeviceFacts& device) {
+  return step.needs_group &&
+         (!device.language->divides_groups || width_of(step, device) % warp != 0);
+}
+
 bool can_be_prologue(const Step& small, const Step& large, const DeviceFacts& device) {
   // Spread over a device, that takes a fraction of a launch's time.
   constexpr double max_repeated_work = 16 * max_work;
   const Member& first = small.members[0];
-  const size_t size = large.shape.local[0], items = small.shape.items();
-  if (!device.language->divides_groups || small.is_open || large.is_open ||
-      small.members.size() > 1 || size == 0 || size != large.group_size() || items > size ||
-      size % warp != 0 ||
-      (small.needs_group && (items != small.group_size() || items % warp != 0)) ||
-      work_of(small, false) * static_cast<double>(divide_up(large.shape.items(), size)) >
+  const size_t size = large.shape.local[0];
+  if (!device.language->divides_groups || small.members.size() > 1 || !can_host(large) ||
+      !fits_in(size, small) ||
+      work_of(small, false, device) * static_cast<double>(divide_up(large.shape.items(), size)) >
           max_repeated_work)
     return false;
   bool changes = first.effects().has_atomics || !stores_once(first);
@@ -144,29 +185,47 @@ bool can_be_prologue(const Step& small, const Step& large, const DeviceFacts& de
   return !changes;
 }
 
+size_t size_with_epilogue(const Step& large, const Step& small) {
+  return std::max(large.group_size(), divide_up(small.shape.items(), warp) * warp);
+}
+
+bool can_be_epilogue(const Step& large, const Step& small, Device& device) {
+  // A multiprocessor has 128 registers for each of so many, and so room for them in most kernels.
+  constexpr size_t resident_items = 512;
+  // The groups count themselves off one after another.
+  constexpr size_t groups_of_unit = 2;
+  const DeviceFacts& facts = device.facts();
+  const size_t size = size_with_epilogue(large, small);
+  if (!facts.language->writes_epilogues || !can_host(large) ||
+      !fits_in(std::max(large.group_size(), resident_items), small) ||
+      work_of(small, false, facts) > max_work)
+    return false;
+  uint32_t units = 0;
+  device.query(UR_DEVICE_INFO_MAX_COMPUTE_UNITS, Info(sizeof units, &units, nullptr));
+  return large.shape.items() / large.group_size() <=
+         units * std::clamp<size_t>(resident_items / size, 1, groups_of_unit);
+}
+
 std::optional<std::string> check_small(const Step& step, const DeviceFacts& device) {
   const ir::Language& language = *device.language;
   if (step.is_open &&
       (!language.is_text() || !std::ranges::all_of(step.members, &Member::is_trusted)))
     return fmt::format("updates change the range of command {}", step.members[0].vertex);
-  const size_t size = step.needs_group ? step.group_size() : 1;
-  const size_t at_once = !step.needs_group ? device.max_group_size
-                         : sets_size(step, device)
-                             ? size
-                             : size * std::min(device.max_group_size / size, max_slots);
-  if (work_of(step, !language.is_text()) <= max_work * language.cluster_size &&
-      (!language.is_text() || step.shape.items() <= max_turns * at_once * language.cluster_size))
+  if (work_of(step, !language.is_text(), device) <= max_work * language.cluster_size &&
+      (!language.is_text() || has_few_turns(step, device.max_group_size, device)))
     return std::nullopt;
   return fmt::format("the {} work-items of command {} have too much to do for one {}",
                      step.shape.items(), step.members.back().vertex,
                      language.cluster_size > 1 ? "cluster" : "work-group");
 }
 
-bool can_share_chain(const Step& one, const Step& other, const DeviceFacts& device) {
+bool can_share_chain(const Step& setter, const Step& other, const DeviceFacts& device) {
+  if (!other.needs_group)
+    return true;
   if (!device.language->is_text())
-    return one.shape.local == other.shape.local;
-  return one.group_size() == other.group_size() ||
-         (!sets_size(one, device) && !sets_size(other, device));
+    return setter.shape.local == other.shape.local;
+  return sets_size(other, device) ? setter.group_size() == other.group_size()
+                                  : has_few_turns(other, setter.group_size(), device);
 }
 
 void size_chain(ir::Recipe& recipe, std::span<const Step> steps, const DeviceFacts& device) {
@@ -178,11 +237,11 @@ void size_chain(ir::Recipe& recipe, std::span<const Step> steps, const DeviceFac
     for (ir::Phase& phase : round.phases) {
       phase.goes_by_rows = has_long_rows(*step, device) && group[1] * group[2] == 1 &&
                            group[0] <= 8 * step->shape.global[0];
-      if (const size_t size = step->group_size(); step->needs_group && !sets_size(*step, device))
+      phase.has_warp_slots = has_warp_slots(*step, device);
+      if (step->needs_group)
         phase.slots =
-            std::min({group[0] / size, max_slots,
-                      step->is_open ? max_slots
-                                    : divide_up(step->shape.items() / size, recipe.chain_groups)});
+            std::min(slots_in(group[0], *step, device),
+                     step->is_open ? SIZE_MAX : divide_up(parts_of(*step), recipe.chain_groups));
       ++step;
     }
 }

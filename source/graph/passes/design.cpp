@@ -51,6 +51,12 @@ struct Phase {
   Step step;
 };
 
+/// Phases that are to be one kernel.
+struct Run {
+  std::span<const Phase> phases;
+  bool has_prologue = false, has_epilogue = false;
+};
+
 class Designer {
 public:
   explicit Designer(Survey& survey) : survey_(survey), members_(survey.members) {
@@ -63,6 +69,14 @@ public:
       begin = members_[begin].obstacle.empty() ? fuse_from(begin) : begin + 1;
     for (size_t begin = 0; begin < phases_.size();)
       begin = chain_from(begin);
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      Run& run = runs_[index];
+      index += index + 1 < runs_.size() && try_epilogue(run, runs_[index + 1]);
+      std::vector<size_t> ends;
+      for (const Phase& phase : run.phases)
+        ends.push_back(phase.end);
+      settle(run.phases[0].begin, ends, run.has_prologue, run.has_epilogue);
+    }
     return std::move(result_);
   }
 
@@ -196,22 +210,44 @@ private:
       if (check_order(small.begin, index) || company.admit(members_[index]))
         return false;
     result_.gaps[large.begin].clear();
-    settle(small.begin, std::array{small.end, large.end}, true);
+    runs_.push_back({{&small, 2}, true});
+    return true;
+  }
+
+  /// A chain's barrier and a prologue cost less, so this is for a phase that has got neither.
+  bool try_epilogue(Run& run, const Run& next) {
+    const Phase &large = run.phases.back(), &small = next.phases[0];
+    if (run.phases.size() > 1U + run.has_prologue || next.phases.size() > 1 ||
+        large.end != small.begin ||
+        !can_be_epilogue(large.step, small.step, *survey_.context->devices()[survey_.device_index]))
+      return false;
+    Company company;
+    const size_t first = run.phases[0].begin;
+    for (size_t index = first; index < small.end; ++index)
+      if (check_order(first, index) || company.admit(members_[index]))
+        return false;
+    result_.gaps[small.begin].clear();
+    run = {{run.phases.data(), run.phases.size() + 1}, run.has_prologue, true};
     return true;
   }
 
   size_t chain_from(size_t begin) {
     Company company;
-    const Phase* grouped = nullptr;
+    const Phase* setter = nullptr;
     const size_t first = phases_[begin].begin;
     const auto admit = [&](const Phase& phase) -> Refusal {
       if (phase.end - first > max_chained)
         return fmt::format("a chain has at most {} commands", max_chained);
-      if (phase.step.needs_group && grouped &&
-          !can_share_chain(grouped->step, phase.step, device()))
-        return fmt::format("commands {} and {} work as groups of different sizes",
-                           members_[grouped->begin].vertex, members_[phase.begin].vertex);
-      grouped = phase.step.needs_group ? &phase : grouped;
+      const Phase* unchecked = &phase;
+      if (!setter && sets_size(phase.step, device())) {
+        setter = &phase;
+        unchecked = &phases_[begin];
+      }
+      for (; setter && unchecked <= &phase; ++unchecked)
+        if (!can_share_chain(setter->step, unchecked->step, device()))
+          return fmt::format("commands {} and {} work as groups of different sizes",
+                             members_[std::min(setter, unchecked)->begin].vertex,
+                             members_[phase.begin].vertex);
       Refusal refusal = check_small(phase.step, device());
       for (size_t index = phase.begin; index < phase.end && !refusal; ++index)
         if (!(refusal = check_order(first, index)))
@@ -233,17 +269,15 @@ private:
       }
       gap.clear();
     }
-    std::vector<size_t> ends;
-    for (const Phase& phase : std::span(phases_).first(end).subspan(begin))
-      ends.push_back(phase.end);
-    settle(first, ends);
+    runs_.push_back({std::span(phases_).first(end).subspan(begin)});
     return end;
   }
 
   /// Makes loops of phases that come again with the same pointers.
   static void find_rounds(Design& design) {
     const size_t count = design.phase_ends.size();
-    const bool may_loop = std::ranges::all_of(design.members, &Member::is_trusted);
+    const bool may_loop = !design.has_prologue && !design.has_epilogue &&
+                          std::ranges::all_of(design.members, &Member::is_trusted);
     for (size_t first = 0; first < count;) {
       Design::Round best{1, 1};
       for (uint32_t period = 1;
@@ -281,12 +315,14 @@ private:
   }
 
   /// Makes a design of the members from `begin` on, or several if they are too much for one kernel.
-  void settle(size_t begin, std::span<const size_t> ends, bool has_prologue = false) {
+  void settle(size_t begin, std::span<const size_t> ends, bool has_prologue = false,
+              bool has_epilogue = false) {
     const size_t end = ends.back();
     Design design{survey_.context, survey_.device_index, {&members_[begin], members_.data() + end}};
     for (const size_t each : ends)
       design.phase_ends.push_back(each - begin);
     design.has_prologue = has_prologue;
+    design.has_epilogue = has_epilogue;
     find_rounds(design);
     // With the indices of a trial, a scatter would race with itself.
     design.is_tried = design.arithmetic() != Arithmetic::exact ||
@@ -312,16 +348,19 @@ private:
     if (end - begin == 1)
       return;
     const std::array half{(begin + end) / 2};
-    const std::span left = ends.size() > 1 ? ends.first(ends.size() / 2) : half;
+    // The large phase is no step of an ordinary chain.
+    const size_t cut = has_epilogue ? ends.size() - 1 : ends.size() / 2;
+    const std::span left = ends.size() > 1 ? ends.first(cut) : half;
     result_.gaps[left.back()] = refusal;
-    settle(begin, left);
-    settle(left.back(), ends.subspan(ends.size() / 2));
+    settle(begin, left, has_prologue && has_epilogue);
+    settle(left.back(), ends.subspan(cut));
   }
 
   Survey& survey_;
   std::span<Member> members_;
   size_t first_unknown_ = SIZE_MAX;
   std::vector<Phase> phases_;
+  std::vector<Run> runs_;
   Designs result_;
 };
 

@@ -52,8 +52,9 @@ struct Design {
   std::vector<Temporary> temporaries;
   /// Whether its kernel has a trial. One that is exact needs none, but a driver may have a fault.
   bool is_tried = true;
-  /// Whether it is a chain of two phases, and each group of the second runs the first.
-  bool has_prologue = false;
+  /// With either, it is a chain around one large phase. Each group of that runs the phase before
+  /// it, and the last group to end runs the phase after it.
+  bool has_prologue = false, has_epilogue = false;
 
   [[nodiscard]] Device& device() const { return *context->devices()[device_index]; }
   [[nodiscard]] const ir::Language& language() const { return *device().facts().language; }
@@ -84,6 +85,8 @@ struct Layout {
   std::vector<std::pair<uint32_t, uint16_t>> pointers;
   std::vector<size_t> locals;
   std::vector<uint32_t> data;
+  /// For a kernel with an epilogue: which counter of its program the launch uses.
+  uint32_t counter = 0;
   /// A member's stage, and which turn of its round it is.
   struct Place {
     uint32_t round, phase, stage, turn = 0;

@@ -69,7 +69,7 @@ public:
     choose_range();
     mark_pointers();
     if (language_.forwards_values && trusts_pointers_ && recipe_.is_chain() &&
-        recipe_.chain_groups == 1 && !design_.has_prologue)
+        recipe_.chain_groups == 1 && !design_.has_prologue && !design_.has_epilogue)
       find_residents();
     recipe_.locals = layout_.locals.size();
     recipe_.data_words = layout_.data.size();
@@ -269,23 +269,16 @@ private:
 
   void choose_range() {
     ir::Phase& first = recipe_.rounds[0].phases[0];
-    recipe_.rounds.back().phases.back().is_launch =
-        design_.phase_ends.size() == 1 || design_.has_prologue;
     if (design_.phase_ends.size() == 1) {
+      first.is_launch = true;
       layout_.range = {first.shape.dimensions, {}, first.shape.global, first.shape.local};
       if (first.is_open)
         first.shape = {first.shape.dimensions};
       return;
     }
     const DeviceFacts& device = design_.device().facts();
-    if (design_.has_prologue) {
-      if (!can_be_prologue(steps_[0], steps_[1], device))
-        refuse("its first command may no longer run again in each group");
-      const Shape& shape = steps_[1].shape;
-      recipe_.chain_group = shape.local;
-      layout_.range = {shape.dimensions, {}, shape.global, shape.local};
-      return;
-    }
+    if (design_.has_prologue || design_.has_epilogue)
+      return choose_range_around(design_.has_prologue);
     for (const Step& step : steps_)
       if (const auto refusal = step.is_open ? check_small(step, device) : std::nullopt)
         refuse("{}", *refusal);
@@ -295,6 +288,20 @@ private:
     for (ir::Round& round : recipe_.rounds)
       for (ir::Phase& phase : round.phases)
         add_sizes(phase);
+  }
+
+  /// For a large phase with a small one on either side. Each is a round of its own.
+  void choose_range_around(size_t index) {
+    const Step& large = steps_[index];
+    if (design_.has_prologue && !can_be_prologue(steps_[0], large, design_.device().facts()))
+      refuse("its first command may no longer run again in each group");
+    recipe_.rounds[index].phases[0].is_launch = true;
+    recipe_.has_epilogue = design_.has_epilogue;
+    const size_t size =
+        design_.has_epilogue ? size_with_epilogue(large, steps_.back()) : large.group_size();
+    recipe_.chain_group = {size, 1, 1};
+    layout_.range = {large.shape.dimensions, {}, large.shape.global, recipe_.chain_group};
+    layout_.range.global[0] = large.shape.global[0] / large.group_size() * size;
   }
 
   /// Those that a chain's phase gets as data.
@@ -332,17 +339,17 @@ private:
           return each.trial && each.trial->situation.small.any();
         }))
       return;
-    for (const auto& [index, touched] : in_kernel_) {
-      auto resident = in_kernel_.is_alone(index) ? as_resident(recipe_, index) : std::nullopt;
-      if (!resident)
+    for (auto [index, resident] : possible_residents(recipe_)) {
+      if (!in_kernel_.contains(index) || !in_kernel_.is_alone(index))
         continue;
       const auto [member, word] = layout_.pointers[index];
-      const size_t size = rounded_up(resident->bytes.count());
+      const size_t size = rounded_up(resident.bytes.count());
       // Only what the present arguments reach is known to exist, and to be apart from the rest.
       if (local_memory() + size > most_local ||
-          resident->bytes + design_.members[member].root(word).position != touched.bytes)
+          resident.bytes + design_.members[member].root(word).position !=
+              in_kernel_.at(index).bytes)
         continue;
-      resident->local = layout_.locals.size();
+      resident.local = layout_.locals.size();
       layout_.locals.push_back(size);
       recipe_.pointers[index].resident = resident;
       for (ir::Round& round : recipe_.rounds)
@@ -441,7 +448,9 @@ void Layout::write_arguments(Arguments& arguments, const Design& design,
   for (const size_t size : locals)
     arguments.set(index++, Argument::of_local(size));
   if (!data.empty())
-    arguments.set(index, Argument::of_value(data.data(), 4 * data.size()));
+    arguments.set(index++, Argument::of_value(data.data(), 4 * data.size()));
+  if (recipe.has_epilogue)
+    arguments.set(index, Argument::of_value(&counter, sizeof counter));
 }
 
 } // namespace reprise

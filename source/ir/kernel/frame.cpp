@@ -122,7 +122,10 @@ void Frame::write_fused(const Phase& phase) {
   }
   if (!phase.is_open)
     place.linear = flatten(place.ids, constants(shape.global));
-  write_stages(place);
+  if (recipe_.chain_group[0] > shape.local[0])
+    write_guard({{own(Query::thread, 0), {shape.local[0]}}}, [&] { write_stages(place); });
+  else
+    write_stages(place);
 }
 
 void Frame::write_items(const Phase& phase) {
@@ -148,10 +151,17 @@ void Frame::write_groups(const Phase& phase) {
   Numbers counts;
   for (size_t axis = 0; axis < 3; ++axis)
     counts[axis] = compute(place.sizes[axis], '/', local[axis]);
-  const Number thread = own(Query::thread, 0), used{size * phase.slots};
-  write_guard(used.is(recipe_.chain_group[0]) ? Bounds() : Bounds{{thread, used}}, [&] {
-    place.slot = phase.slots == 1 ? Number{} : compute(thread, '/', {size});
-    place.threads = unflatten(phase.slots == 1 ? thread : compute(thread, '%', {size}), local);
+  const size_t width = phase.has_warp_slots ? warp : size;
+  const Number thread = own(Query::thread, 0), used{width * phase.slots};
+  const Number lane = phase.slots == 1 ? thread : compute(thread, '%', {width});
+  Bounds bounds;
+  if (!used.is(recipe_.chain_group[0]))
+    bounds.emplace_back(thread, used);
+  if (size < width)
+    bounds.emplace_back(lane, Number{size});
+  write_guard(bounds, [&] {
+    place.slot = phase.slots == 1 ? Number{} : compute(thread, '/', {width});
+    place.threads = unflatten(lane, local);
     const Number start = compute(place.slot, '*', {groups});
     share(compute(start, '+', groups == 1 ? Number{} : own(Query::block, 0)), groups * phase.slots,
           compute(compute(counts[0], '*', counts[1]), '*', counts[2]),
@@ -182,6 +192,8 @@ void Frame::write_rounds() {
                             : write_items(phase);
         if (!is_only || &phase != &last)
           write_chain_barrier();
+        if (phase.is_launch && recipe_.has_epilogue)
+          write_count_off(phase.shape.items() / phase.shape.local[0]);
       }
     });
 }

@@ -74,6 +74,9 @@ protected:
   virtual void write_loop(const Number& first, const Number& end, size_t step,
                           const std::function<void(const Number&)>& body) = 0;
   virtual void write_chain_barrier() = 0;
+  /// Follows a chain's barrier, and ends each group but the last of the launch to get there. That
+  /// one then sees what the others have written.
+  virtual void write_count_off(size_t /*groups*/) { refuse("this language has no epilogues"); }
   virtual void write_stage(const Stage& stage, const Place& place) = 0;
   /// After neighbours that have shared a guard.
   virtual void note_guard_ended() {}

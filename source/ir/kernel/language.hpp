@@ -37,6 +37,8 @@ public:
   bool forwards_values = false;
   /// Whether parts of a group can have barriers of their own.
   bool divides_groups = false;
+  /// Whether it can write a kernel that Recipe::has_epilogue.
+  bool writes_epilogues = false;
   /// The most groups that can share a barrier.
   uint32_t cluster_size = 1;
 

@@ -7,6 +7,9 @@
 
 namespace reprise::ir {
 
+/// The work-items of a warp, for languages that Language::divides_groups.
+constexpr size_t warp = 32;
+
 /// Where a word of a command's arguments comes from in the joined kernel.
 struct Source {
   /// A table is a row of data words, one for each turn of the stage's round.
@@ -103,6 +106,8 @@ struct Phase {
   uint32_t sizes = 0;
   /// How many of its groups each of a chain's stands for at once.
   uint32_t slots = 1;
+  /// Whether its groups are smaller than a warp, and each slot has the first lanes of one.
+  bool has_warp_slots = false;
   /// For languages that Language::forwards_values: the pointers to memory that nothing else in this
   /// phase reaches, or that it only reads.
   std::set<uint32_t> lone_pointers;
@@ -140,11 +145,13 @@ struct Round {
   bool operator==(const Round&) const = default;
 };
 
-/// The kernel's parameters are its pointers, then its local memory, and then any data words, as one
-/// struct.
+/// The kernel's parameters are its pointers, then its local memory, then any data words, as one
+/// struct, and then the number of its counter if it has an epilogue.
 struct Recipe {
   static constexpr const char* kernel_name = "reprise_joined";
   static constexpr uint32_t marks_of_site = 16;
+  /// How many counters the program of a kernel with an epilogue has.
+  static constexpr uint32_t counters = 4096;
 
   /// What a chain of one group touches through a pointer, and keeps in local memory until its end.
   struct Resident {
@@ -172,10 +179,14 @@ struct Recipe {
   };
 
   /// A chain has groups of this size, with a barrier after each phase. Otherwise it is zeros, and
-  /// there is one phase. If a chain's second phase is the launch, each group runs all of the first.
+  /// there is one phase. If a phase of a chain is the launch, each group runs all of the one
+  /// before it, and the launch's own work-items are the first of each group.
   Shape::Sizes chain_group{};
   /// More than one make a cluster.
   uint32_t chain_groups = 1;
+  /// Whether a phase follows the launch. The groups count themselves off as they end, and the last
+  /// runs it. That leaves the counter at zero. Launches that may overlap must not share one.
+  bool has_epilogue = false;
   std::vector<Round> rounds;
   std::vector<Pointer> pointers;
   uint32_t locals = 0, data_words = 0;

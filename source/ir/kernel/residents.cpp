@@ -88,43 +88,60 @@ std::optional<Resident> around(const Access& store, std::span<const Stage* const
   return Resident{bytes, bytes, store.reach, store.size};
 }
 
-bool has_access(const Stage& stage, uint32_t pointer, bool Access::*kind) {
+bool reads(const Stage& stage, uint32_t pointer) {
   return std::ranges::any_of(stage.analysis->effects.accesses, [&](const Access& access) {
-    return is_pointer(stage, access.root, pointer) && access.*kind;
+    return is_pointer(stage, access.root, pointer) && access.reads;
   });
 }
 
-} // namespace
-
-std::optional<Resident> as_resident(const Recipe& recipe, uint32_t pointer) {
-  std::vector<const Stage*> users;
-  size_t steps = 0;
-  for (const Round& round : recipe.rounds)
-    for (const Phase& phase : round.phases) {
-      const size_t before = users.size();
-      for (const Stage& stage : phase.stages) {
-        if (orders_memory(*stage.analysis) || stage.analysis->effects.goes_anywhere())
-          return std::nullopt;
-        if (has_access(stage, pointer, &Access::reads) ||
-            has_access(stage, pointer, &Access::writes))
-          users.push_back(&stage);
-      }
-      steps += users.size() > before ? round.repeats : 0;
-    }
-  if (steps < least_steps)
-    return std::nullopt;
+std::optional<Resident> as_resident(std::span<const Stage* const> users, uint32_t pointer) {
   for (const Stage* writer : users) {
     const std::optional<Access> store = sure_store(*writer, pointer);
     std::optional<Resident> resident = store ? around(*store, users, pointer) : std::nullopt;
     if (!resident)
       continue;
     // Nothing need be loaded if all is written before any of it is read.
-    if (writer == users[0] && resident->bytes == resident->stored &&
-        !has_access(*writer, pointer, &Access::reads))
+    if (writer == users[0] && resident->bytes == resident->stored && !reads(*writer, pointer))
       resident->loaded = {0, -1};
     return resident;
   }
   return std::nullopt;
+}
+
+/// The stages that touch memory through one pointer, and in how many steps they do.
+struct Use {
+  std::vector<const Stage*> stages;
+  size_t steps = 0;
+  const Phase* last = nullptr;
+
+  void add(const Round& round, const Phase& phase, const Stage& stage) {
+    if (stages.empty() || stages.back() != &stage)
+      stages.push_back(&stage);
+    steps += std::exchange(last, &phase) != &phase ? round.repeats : 0;
+  }
+};
+
+} // namespace
+
+std::map<uint32_t, Resident> possible_residents(const Recipe& recipe) {
+  std::map<uint32_t, Use> uses;
+  for (const Round& round : recipe.rounds)
+    for (const Phase& phase : round.phases)
+      for (const Stage& stage : phase.stages) {
+        const Effects& effects = stage.analysis->effects;
+        if (orders_memory(*stage.analysis) || effects.goes_anywhere())
+          return {};
+        for (const Access& access : effects.accesses)
+          if (const auto [kind, pointer] = stage.sources[access.root];
+              kind == Source::Kind::pointer)
+            uses[pointer].add(round, phase, stage);
+      }
+  std::map<uint32_t, Resident> residents;
+  for (const auto& [pointer, use] : uses)
+    if (const auto resident =
+            use.steps < least_steps ? std::nullopt : as_resident(use.stages, pointer))
+      residents.emplace(pointer, *resident);
+  return residents;
 }
 
 } // namespace reprise::ir

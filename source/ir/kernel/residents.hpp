@@ -5,9 +5,9 @@
 
 namespace reprise::ir {
 
-/// Some stage must be sure to write all that any of them may write through the pointer. Otherwise
-/// the stores at the end could undo what other work has written meanwhile. The caller checks that
-/// the bytes exist and that no other pointer reaches them, and sets `local`.
-std::optional<Recipe::Resident> as_resident(const Recipe& recipe, uint32_t pointer);
+/// By pointer. Some stage must be sure to write all that any of them may write through it.
+/// Otherwise the stores at the end could undo what other work has written meanwhile. The caller
+/// checks that the bytes exist and that no other pointer reaches them, and sets `local`.
+std::map<uint32_t, Recipe::Resident> possible_residents(const Recipe& recipe);
 
 } // namespace reprise::ir

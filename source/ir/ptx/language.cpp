@@ -50,6 +50,8 @@ public:
     constexpr uint32_t portable_cluster = 8;
     form = ProgramImage::Form::ptx;
     forwards_values = divides_groups = true;
+    // Older devices have no atomic that acquires and releases.
+    writes_epilogues = sm >= 70;
     cluster_size = has_clusters ? portable_cluster : 1;
   }
 

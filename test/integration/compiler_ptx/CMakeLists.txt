@@ -18,6 +18,8 @@ set(on REPRISE_COMPILE=on)
 add_simulated_test(joins ptx-compiler-tests "*Device0" SIMULATE --seed 3 SETTINGS ${on})
 add_simulated_test(joins.one_block ptx-compiler-tests "Chains.*Device0"
                    SIMULATE --compute-capability 7.5 SETTINGS ${on})
-add_simulated_test(joins.dependent ptx-compiler-tests "Graphs.*Device1:Chains.*Device1"
+add_simulated_test(joins.dependent ptx-compiler-tests "Graphs.*Device1:Chains.*Device1:Epilogues.Run*Device1"
                    SETTINGS ${on} REPRISE_CUDA_DEPENDENT_LAUNCH=on)
+add_simulated_test(joins.repeats ptx-compiler-tests "Epilogues.OfBuffers*Device0"
+                   SIMULATE --seed 3 SETTINGS ${on} REPRISE_REPEATS=always)
 add_simulated_test(joins.replay ptx-compiler-tests "Graphs.*Device0" SETTINGS ${on} REPRISE_LOWERING=replay)

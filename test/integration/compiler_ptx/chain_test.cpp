@@ -12,6 +12,24 @@ namespace {
 using Chains = PtxJoinTest;
 using Graphs = PtxJoinTest;
 
+class Epilogues : public PtxJoinTest {
+protected:
+  void SetUp() override {
+    PtxJoinTest::SetUp();
+    units = device_info<uint32_t>(UR_DEVICE_INFO_MAX_COMPUTE_UNITS);
+    if (256 * units <= (has_clusters() ? 32768 : 4096))
+      GTEST_SKIP() << "a chain holds a block for each multiprocessor";
+  }
+
+  /// A sum in two steps, of which the second adds to what it has stored before.
+  void add_sums(const Memory& total, const Memory& sums, const Memory& terms) {
+    add("block_sum", blocks(256 * units, 256), {sums, terms});
+    add("mix_in", blocks(units, 1), {total, sums, 1});
+  }
+
+  size_t units = 0;
+};
+
 TEST_P(Chains, LoopInOneBlock) {
   const Memory &a = words(few + 2), &b = words(few + 2);
   for (uint32_t step = 0; step < 40; ++step)
@@ -101,6 +119,26 @@ TEST_P(Chains, HaveTheSizeOfGroupsThatAreNoWholeWarps) {
   expect_optimized("0-2 chained", "work as groups of different sizes");
 }
 
+TEST_P(Chains, HoldOnlySmallerGroupsBesideThoseThatAreNoWholeWarps) {
+  const Memory &a = words(few), &b = words(few);
+  add("reverse_tile", blocks(few, 128), {a, b});
+  add("reverse_tile", blocks(few, 64), {b, a});
+  add("reverse_tile", blocks(200, 100), {a, b});
+  add("reverse_tile", blocks(few, 32), {b, a});
+  add("reverse_tile", blocks(60, 6), {a, b});
+  expect_optimized("0-1 chained, 2-4 chained", "commands 0 and 2 work as groups of different");
+}
+
+TEST_P(Chains, GiveAWarpToEachGroupThatIsSmallerThanOne) {
+  const Memory &a = words(720), &b = words(720);
+  add("two_tiles", blocks(360, 3), {b, a, Local{12}, Local{12}});
+  add("votes", blocks(700, 7), {a, b});
+  add("reverse_tile", blocks(120, 1), {b, a});
+  add("reverse_tile", blocks(640, 64), {a, b});
+  add("two_tiles", blocks(713, 31), {b, a, Local{124}, Local{124}});
+  expect_optimized("0-4 chained");
+}
+
 // ptxas refuses a barrier for a part of a warp, even one that nothing reaches.
 TEST_P(Chains, CountNoThreadsForABarrierThatIsNeverReached) {
   const Memory &a = words(), &b = words();
@@ -151,6 +189,136 @@ TEST_P(Chains, RunASmallCommandInEachGroupOfALargeOneIfItCanBeRepeated) {
   expect_joins("0-1 chained", "run by each group");
   set(0, 1, row);
   expect_joins("");
+}
+
+TEST_P(Chains, EndAPrologueWhoseReadsSlideOntoItsWrites) {
+  constexpr size_t items = 40960;
+  const Memory &own = words(192), &out = words(items);
+  add("sliding_within", blocks(64), {own, 65});
+  add("scale", blocks(items, 128), {out, out, 1});
+  finalize();
+  set(0, 1, 64);
+  expect_optimized("0-1 chained", "run by each group");
+  set(0, 1, 128);
+  expect_joins("0-1 chained");
+  set(0, 1, 0);
+  expect_joins("");
+}
+
+TEST_P(Epilogues, RunOnceInEachSubmissionAfterAllGroups) {
+  const Memory &terms = words(256 * units), &sums = words(units), &total = words(units);
+  add_sums(total, sums, terms);
+  expect_written("0-1 chained");
+  EXPECT_EQ(written("atom.acq_rel.gpu"), 1U);
+  expect_joins("0-1 chained", "run by the last group to end");
+  set(1, 1, terms.at(1024 * units - 4 * units));
+  set(1, 0, sums);
+  expect_optimized("0-1 chained");
+}
+
+TEST_P(Epilogues, FollowAPrologueAndMayChangeWhatItReads) {
+  const Memory &a = words(256 * units), &row = words(128), &seed = words(128);
+  add("reverse_tile", blocks(64), {row, seed});
+  add("by_row", blocks(256 * units, 256), {a, row});
+  add("reverse_tile", blocks(128, 128), {seed, a.at(1024 * units - 512)});
+  expect_optimized("0-2 chained", "by each group of the rest, with the last step run by");
+}
+
+TEST_P(Epilogues, WidenTheGroupsOnlyWhileAllFitOnTheDevice) {
+  const Memory &a = words(512 * units + 256), &b = words(512 * units + 256);
+  const auto expect = [&](size_t groups, size_t items, const char* expected) {
+    SCOPED_TRACE(testing::Message() << groups << " groups, and then " << items << " work-items");
+    start_over();
+    add("reverse_tile", blocks(256 * groups, 256), {b, a});
+    add("mix_in", blocks(items, 4), {a, b.at(1024 * groups - 4 * items), 1});
+    expect_optimized(expected);
+  };
+  expect(units, 500, "0-1 chained");
+  expect(units, 516, "");
+  expect(units + 1, 500, "");
+  expect(2 * units, 256, "0-1 chained");
+  expect(2 * units + 1, 256, "");
+}
+
+TEST_P(Epilogues, HaveAtMostOneGroupOfWholeWarps) {
+  const Memory &a = words(256 * units), &b = words(256 * units);
+  for (const Range& range : {blocks(128, 64), blocks(50, 50)}) {
+    start_over();
+    add("reverse_tile", blocks(256 * units, 256), {b, a});
+    add("reverse_tile", range, {a, b});
+    expect_optimized("", "too much to do for one");
+  }
+}
+
+TEST_P(Epilogues, HaveNoRangeThatUpdatesChange) {
+  const Memory &terms = words(256 * units), &sums = words(units), &total = words(units);
+  for (const size_t command : {0, 1}) {
+    start_over();
+    add_sums(total, sums, terms);
+    finalize();
+    resize(command, command ? blocks(units - 1, 1) : blocks(256 * (units - 1), 256));
+    expect_optimized("", "too much to do for one");
+  }
+}
+
+TEST_P(Epilogues, DoNotMakeTheLargeKernelWait) {
+  const Memory &terms = words(256 * units), &sums = words(units), &total = words(units);
+  start_over(updatable);
+  add("is_volatile", blocks(units, 1), {total, words(units), 1});
+  add("block_sum", blocks(256 * units, 256), {sums, terms});
+  add("mix_in", blocks(units, 1), {total, sums, 1}, {.after = {0, 1}});
+  expect_optimized("", "command 1 would have to wait for command 0");
+}
+
+TEST_P(Epilogues, HaveNoTrialThatRandomDataWouldFault) {
+  const Memory &a = floats(256 * units), &b = floats(256 * units);
+  add("cross", blocks(256 * units, 256), {a, b, b, real(0.7F)});
+  add("insists", blocks(few), {words(), holding(Words(few, 8))});
+  expect_optimized("", "which command 1 cannot have");
+}
+
+TEST_P(Epilogues, AreLeftOutOfAKernelThatWouldBeTooLarge) {
+  const Memory &a = words(256 * units), &b = words(256 * units), &row = words(64);
+  const size_t part = device_info<uint64_t>(UR_DEVICE_INFO_LOCAL_MEM_SIZE) / 3 / 16 * 16;
+  add("scale", blocks(64), {row, words(64), 1});
+  add("two_tiles", blocks(256 * units, 256), {b, a, Local{part}, Local{part}});
+  add("two_tiles", blocks(64), {a, b, Local{part}, Local{part}});
+  expect_optimized("0-1 chained", "bytes of local memory");
+}
+
+// With repeats on, the second buffer takes the join of the first.
+TEST_P(Epilogues, OfBuffersThatRunAtOnceCountApart) {
+  const Words ones(256 * units, 1), zeros(units);
+  const Queue queues[] = {site.make_queue(), site.make_queue()};
+  const Memory* totals[2];
+  std::vector<Recording> both;
+  for (const Memory*& total : totals) {
+    start_over();
+    add_sums(*(total = &usm(zeros)), usm(zeros), usm(ones));
+    finalize();
+    if (both.empty() || !std::getenv("REPRISE_REPEATS"))
+      optimize();
+    // The join is laid out again.
+    set(0, 1, usm(ones));
+    EXPECT_EQ(joins(), "0-1 chained");
+    both.push_back(std::move(*recording));
+  }
+  constexpr uint32_t submissions = 6;
+  uint32_t expected = 0;
+  for (uint32_t turn = 0; turn < submissions; ++turn, expected = (expected ^ 256) + 1)
+    for (const size_t index : {0, 1})
+      both[index].submit(queues[index]);
+  for (const size_t index : {0, 1}) {
+    check(urQueueFinish(queues[index]));
+    EXPECT_EQ(totals[index]->read(), Words(units, expected));
+  }
+}
+
+TEST_P(Epilogues, GetAnotherProgramWhenTheCountersOfOneAreTaken) {
+  const Memory &terms = words(256 * units), &sums = words(units), &total = words(units);
+  for (size_t index = 0; index < 4097; ++index)
+    add_sums(total, sums, terms);
+  EXPECT_EQ(write_modules(), 2U);
 }
 
 TEST_P(Graphs, RunAJoinAndFollowItsUpdates) {
@@ -245,6 +413,7 @@ TEST_P(Graphs, AreNotBuiltBehindALoopThatWaitsForTheHost) {
 }
 
 ON_EACH_DEVICE(Chains);
+ON_EACH_DEVICE(Epilogues);
 ON_EACH_DEVICE(Graphs);
 
 } // namespace

@@ -45,6 +45,42 @@ TEST_P(Fusion, JoinsRowsAndPlanes) {
   expect_optimized("0-2 fused");
 }
 
+TEST_P(Fusion, GivesAFlatKernelsGroupsWholeRowsOrPartsOfOne) {
+  const Memory &a = words(1024), &b = words(1024), &sums = words(33);
+  for (const size_t size : {32, 256}) {
+    start_over();
+    add("plane", {{64, 16}, {16, 4}}, {b, a});
+    add("reverse_tile", blocks(1024, size), {a, b});
+    add("block_sum", blocks(1024, size), {sums, a});
+    add("add_sum", blocks(1024, size), {a, sums});
+    expect_optimized("0-3 fused");
+    set(3, 1, sums.at() + 4);
+    expect_optimized("0-3 chained", "as 2 steps");
+  }
+}
+
+TEST_P(Fusion, LeavesApartGroupsThatDoNotFitThePlanesRows) {
+  const Memory &a = words(768), &b = words(768);
+  for (const size_t width : {48, 96}) {
+    start_over();
+    add("plane", {{width, 768 / width}, {16, 4}}, {b, a});
+    add("reverse_tile", blocks(768, 64), {a, b});
+    expect_optimized("0-1 chained");
+  }
+  start_over();
+  add("plane", {{64, 12}, {16, 4}}, {b, a});
+  add("reverse_tile", blocks(768, 128), {a, b});
+  add("reverse_tile", blocks(768, 64), {b, a});
+  expect_optimized("0-2 chained", "as 2 steps");
+}
+
+TEST_P(Fusion, LeavesApartGroupsThatWouldBeMoreRowsThanAGridHas) {
+  const Memory &a = words(2 * lots), &b = words(2 * lots);
+  add("plane", {{2, lots}, {2, 64}}, {b, a});
+  add("reverse_tile", blocks(2 * lots, 2), {a, b});
+  expect_optimized("", "fuses only at its own range and local size");
+}
+
 TEST_P(Fusion, KeepsElementsOfEachWidth) {
   const Memory &a = words(4 * few), &b = words(4 * few);
   for (const char* name : {"bytes", "shorts", "longs", "quads"}) {
@@ -76,6 +112,50 @@ TEST_P(Fusion, KeepsInMemoryWhatTwoPointersReach) {
   set(2, 0, a.at() + 4 * few);
   expect_joins("");
   expect_optimized("0-2 fused");
+}
+
+TEST_P(Fusion, FollowsAnAccessThatSlidesUntilItMeetsAnother) {
+  const Memory &a = words(4 * few), &b = words(3 * few), &c = words();
+  const auto slide = [&](uint32_t index, int64_t to, const char* expected) {
+    set(0, index, wide(to));
+    expect_joins(expected);
+  };
+  for (const bool leaves_its_allocation : {false, true}) {
+    start_over();
+    add("sliding", blocks(few), {b, a, wide(1), wide(1)});
+    add("mix_in", blocks(few), {c, b, 1});
+    finalize();
+    set(0, 2, wide(few));
+    set(0, 3, wide(0));
+    expect_optimized("0-1 fused");
+    slide(3, 2 * few + 1, "0-1 fused");
+    slide(2, 2 * few, "0-1 fused");
+    leaves_its_allocation ? slide(3, (c.at() - a.at()) / 4, "") : slide(2, 1, "");
+  }
+}
+
+TEST_P(Fusion, FollowsANewSizeOfBlocksThatTouchWhatTheyDid) {
+  const Memory& a = words();
+  add("places", blocks(few), {a});
+  add("places", blocks(few), {words()});
+  finalize();
+  for (const size_t command : {0, 1})
+    resize(command, blocks(few, 32));
+  expect_optimized("0-1 fused");
+  for (const size_t command : {0, 1})
+    resize(command, blocks(few, 128));
+  expect_joins("0-1 fused");
+}
+
+TEST_P(Fusion, EndsWhenAnAccessStartsWhereItDidButGrows) {
+  const Memory &a = words(2 * lots), &b = words(lots);
+  add("spaced", blocks(lots), {a, 2});
+  add("scale", blocks(lots), {b, a, 1});
+  finalize();
+  set(0, 1, 1);
+  expect_optimized("0-1 fused");
+  set(0, 1, 2);
+  expect_joins("");
 }
 
 TEST_P(Fusion, StoresOnlyWhereAKernelDoes) {

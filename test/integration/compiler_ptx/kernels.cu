@@ -24,6 +24,15 @@ KERNEL guarded(u32* out, const u32* in, int n) {
   if (static_cast<int>(I) < n)
     out[I] = in[I] + 7;
 }
+KERNEL sliding(u32* out, const u32* in, long long to, long long from) {
+  out[I + to] = in[I + from] + 1;
+}
+KERNEL sliding_within(u32* own, u32 from) {
+  own[I] = own[I + from] + 1;
+}
+KERNEL spaced(u32* out, u32 stride) {
+  out[I * stride] = I;
+}
 KERNEL if_odd(u32* out, const u32* in) {
   if (in[I] % 2)
     out[I] = in[I] / 2;
@@ -171,6 +180,13 @@ KERNEL block_sum(u32* out, const u32* in) {
     if (threadIdx.x == 0)
       out[blockIdx.x] = sum;
   }
+}
+
+KERNEL votes(u32* out, const u32* in) {
+  const u32 own = in[I];
+  __syncwarp();
+  out[I] = __ballot_sync(~0U, own % 2) * 4 + (__syncthreads_and(own % 8 != 0) ? 2 : 0) +
+           (__syncthreads_or(own % 8 == 1) ? 1 : 0);
 }
 
 KERNEL add_sum(u32* out, const u32* sums) {

@@ -33,21 +33,26 @@ ur_program_handle_t program_with(const Site& site, const std::string& kernel) {
   return program;
 }
 
-void PtxJoinTest::expect_written(const std::string& expected, Where where) {
+size_t PtxJoinTest::write_modules() {
   finalize();
-  static std::string last;
+  static std::vector<std::string> modules;
   const auto keep = [](ur_logger_level_t, const char* message, void*) {
     if (std::string_view(message).find(".entry") != std::string_view::npos)
-      last = message;
+      modules.emplace_back(message);
   };
   const auto adapter = info<ur_adapter_handle_t>(
       urPlatformGetInfo,
       info<ur_platform_handle_t>(urDeviceGetInfo, device, UR_DEVICE_INFO_PLATFORM),
       UR_PLATFORM_INFO_ADAPTER);
   check(urAdapterSetLoggerCallback(adapter, keep, nullptr, UR_LOGGER_LEVEL_DEBUG));
+  modules.clear();
   check(urxCommandBufferOptimize(*recording));
-  code = std::exchange(last, {});
-  EXPECT_NE(code, "") << "nothing was built";
+  code = modules.empty() ? "" : modules.back();
+  return modules.size();
+}
+
+void PtxJoinTest::expect_written(const std::string& expected, Where where) {
+  EXPECT_NE(write_modules(), 0U) << "nothing was built";
   expect_joins(expected, "", where);
 }
 

@@ -15,6 +15,8 @@ inline Range blocks(size_t items, size_t size = 64) {
 
 class PtxJoinTest : public JoinTest {
 protected:
+  /// Optimizes the buffer. Gives how many modules of PTX that has built, and keeps the last.
+  size_t write_modules();
   /// As expect_optimized, and keeps the PTX that is built meanwhile.
   void expect_written(const std::string& expected, Where where = Where::current());
   /// How often that has these characters.

@@ -26,15 +26,17 @@ public:
     return code_.value(32, "ld.param.b32", fmt::format("[{}+{}]", row, 4 * index));
   }
   void write_group_barrier(const Place& place) override {
+    if (place.phase.has_warp_slots)
+      return code_.line("bar.warp.sync {}", lanes_of(place.phase));
     code_.line("bar.sync {}", barrier_of(*this, place));
   }
 
 private:
-  /// The latest among the stages'. A cluster needs PTX 7.8 and sm_90.
+  /// The latest among the stages'. A cluster needs PTX 7.8 and sm_90, and an epilogue sm_70.
   [[nodiscard]] std::string header() const {
     const bool is_cluster = recipe().chain_groups > 1;
     Version version = is_cluster ? Version{7, 8} : Version{6, 0};
-    std::string target = is_cluster ? "sm_90" : "sm_50";
+    std::string target = is_cluster ? "sm_90" : recipe().has_epilogue ? "sm_70" : "sm_50";
     recipe().for_each_stage([&](const ir::Stage& stage) {
       const Listing& listing = Listing::of(*stage.analysis->body);
       version = std::max(version, listing.version);
@@ -44,9 +46,13 @@ private:
       };
       target = rank(listing.target) > rank(target) ? listing.target : target;
     });
-    return fmt::format(".version {}.{}\n.target {}\n.address_size 64\n\n{}", version.first,
-                       version.second, target,
-                       recipe().locals ? ".extern .shared .align 128 .b8 local_memory[];\n\n" : "");
+    std::string text = fmt::format(".version {}.{}\n.target {}\n.address_size 64\n\n",
+                                   version.first, version.second, target);
+    if (recipe().locals)
+      text += ".extern .shared .align 128 .b8 local_memory[];\n\n";
+    if (recipe().has_epilogue)
+      text += fmt::format(".global .align 4 .b8 counters[{}];\n\n", 4 * ir::Recipe::counters);
+    return text;
   }
 
   /// ptxas then keeps to the registers that so many threads can have.
@@ -74,6 +80,8 @@ private:
           code_.value(32, "add.u32", code_.value(32, "mov.u32", "local_memory"), offset));
     }
     parameters.push_back(fmt::format(".param .align 4 .b8 data[{}]", 4 * recipe().data_words));
+    if (recipe().has_epilogue)
+      counter_ = take(32);
     if (recipe().marks_sites)
       around_.marks = take(64);
     return fmt::format("{}", fmt::join(parameters, ",\n  "));
@@ -163,6 +171,20 @@ private:
     code_.line("barrier.cluster.wait.aligned");
   }
 
+  /// One thread releases and acquires for its block. The barriers on both sides extend that to the
+  /// others, as in a grid's synchronization.
+  void write_count_off(size_t groups) override {
+    const std::string is_last = code_.value(1, "mov.pred", 0);
+    write_guard({{{0, write_query(Query::thread, 0)}, {1}}}, [&] {
+      const std::string address =
+          code_.value(64, "mad.wide.u32", counter_, 4, code_.value(64, "mov.u64", "counters"));
+      const std::string before = code_.value(32, "atom.acq_rel.gpu.global.inc.u32",
+                                             fmt::format("[{}]", address), groups - 1);
+      code_.line("setp.eq.u32 {}, {}, {}", is_last, before, groups - 1);
+    });
+    code_.line("@!{} ret", code_.value(1, "bar.red.or.pred", 0, is_last));
+  }
+
   void write_stages(const Place& place) override {
     cells_.emplace(code_, recipe(), place, around_.pointers);
     Frame::write_stages(place);
@@ -177,6 +199,8 @@ private:
   Code code_;
   Surroundings around_{code_, *this};
   std::optional<Cells> cells_;
+  /// The register that says which of the program's counters this launch has.
+  std::string counter_;
 };
 
 } // namespace

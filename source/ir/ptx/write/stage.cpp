@@ -179,7 +179,27 @@ private:
     }
     if (statement.role == Role::barrier)
       fields[statement.has_result] = barrier_of(frame_, place_);
+    // A mask may name lanes that the kernel's own block lacks. Here they exist, and never come.
+    if (statement.role == Role::exchange && place_.phase.has_warp_slots)
+      fields.back() = code_.value(32, "and.b32", fields.back(), lanes_of(place_.phase));
     code_.line("{} {}", instruction, fmt::join(fields, ", "));
+  }
+
+  /// A block's barriers count whole warps, so a group within one waits and votes as a warp does.
+  void write_barrier(const Statement& statement) {
+    if (!place_.phase.has_warp_slots)
+      return write_as_it_is(statement);
+    frame_.write_group_barrier(place_);
+    if (!statement.has_result)
+      return;
+    const std::string result = text_of(statement, statement.fields[0]),
+                      vote = text_of(statement, statement.fields[2]);
+    const uint32_t lanes = lanes_of(place_.phase);
+    if (statement.has(".popc"))
+      code_.line("popc.b32 {}, {}", result, code_.value(32, "vote.sync.ballot.b32", vote, lanes));
+    else
+      code_.line("vote.sync.{}.pred {}, {}, {}", statement.has(".and") ? "all" : "any", result,
+                 vote, lanes);
   }
 
   /// Goes to shared memory for an array that the chain keeps there.
@@ -324,6 +344,7 @@ private:
     case Role::compute:
       return write_computation(statement);
     case Role::barrier:
+      return write_barrier(statement);
     case Role::exchange:
     case Role::branch:
     case Role::trap:
@@ -367,10 +388,15 @@ private:
 
 std::string barrier_of(ir::Frame& frame, const ir::Frame::Place& place) {
   const auto [x, y, z] = place.phase.shape.local;
-  if (place.phase.is_launch || !place.phase.needs_group ||
+  if (!frame.recipe().is_chain() || !place.phase.needs_group ||
       x * y * z == frame.recipe().chain_group[0])
     return "0";
   return fmt::format("{}, {}", frame.compute(place.slot, '+', {1}).text(), x * y * z);
+}
+
+uint32_t lanes_of(const ir::Phase& phase) {
+  const auto [x, y, z] = phase.shape.local;
+  return (1U << x * y * z) - 1;
 }
 
 void write_stage(Surroundings& around, Cells& cells, const ir::Stage& stage,

@@ -17,6 +17,8 @@ struct Surroundings {
 
 /// The operands that name the barrier of the threads that stand for one group.
 std::string barrier_of(ir::Frame& frame, const ir::Frame::Place& place);
+/// For a phase that has warp slots: the mask of the lanes that stand for one group.
+uint32_t lanes_of(const ir::Phase& phase);
 
 /// Writes one thread's run of a stage.
 void write_stage(Surroundings& around, Cells& cells, const ir::Stage& stage,
