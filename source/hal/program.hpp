@@ -50,6 +50,8 @@ public:
   /// Those of the device's last build, compile or link, if there was one through this object. A
   /// driver cannot be asked: it may have been given other options, or a binary from the cache.
   std::optional<std::string> options_for(const Device& device);
+  /// The same, after those that its parts were compiled with. None if the parts' differ.
+  std::optional<std::string> all_options(const Device& device);
 
   /// Compiles and links.
   virtual void build(const std::vector<Ref<Device>>& devices, const std::string& options) = 0;
@@ -94,6 +96,8 @@ private:
   std::atomic<const std::vector<Ref<Device>>*> devices_;
   /// By the device's index in the context.
   std::map<uint32_t, std::string> options_;
+  /// For a linked program, likewise: those of its parts, unless they differ. It never changes.
+  std::map<uint32_t, std::optional<std::string>> part_options_;
 };
 
 /// Programs that import from one another after they are built.

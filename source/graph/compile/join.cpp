@@ -80,9 +80,9 @@ public:
                                    fmt::join(blind_spots, " "));
     for (const Member& member : design_.members) {
       if (const Launch* launch = member.command->launch())
-        text +=
-            fmt::format("\n{} {}", fmt::join(launch->kernel->program().images()[0]->hash(), " "),
-                        launch->kernel->name() + std::to_string(launch->range.global[0]));
+        text += fmt::format("\n{} {}",
+                            fmt::join(digest_of_all(launch->kernel->program().images()), " "),
+                            launch->kernel->name() + std::to_string(launch->range.global[0]));
       text += fmt::format(" {} {}", fmt::join(member.situation.seen().global, "x"),
                           fmt::join(member.situation.seen().local, "x"));
       for (size_t word = 0; word < member.situation.words.size(); ++word)

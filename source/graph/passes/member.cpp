@@ -226,8 +226,12 @@ void Examiner::examine(Member& member) try {
   if (history.verdict)
     refuse("{}", history.verdict);
   // Those of a program that has become PTX have had their effect.
-  if (launch && facts.language->form != ProgramImage::Form::ptx)
-    member.options = launch->kernel->program().options_for(device()).value_or("");
+  if (launch && facts.language->form != ProgramImage::Form::ptx) {
+    const std::optional<std::string> options = launch->kernel->program().all_options(device());
+    if (!options)
+      refuse("is in a program whose modules were compiled with different options");
+    member.options = *options;
+  }
   member.row_length = member.spread = 0;
   analyze(member, body);
   if (const std::optional<size_t> bound = ir::stride_loop_bound(*member.code);

@@ -158,5 +158,7 @@ WordSet changed_words(const Arguments& now, const Arguments& before);
 /// The body of a member's kernel, which the process keeps for the next that asks. Refuses one that
 /// cannot be read.
 std::shared_ptr<const ir::Body> body_of(const Member& member, const Device& device);
+/// Tells one program's code from another's.
+Digest digest_of_all(std::span<const SharedImage> images);
 
 } // namespace reprise

@@ -91,6 +91,13 @@ struct Needs {
   std::vector<uint32_t> source;
   std::set<uint32_t> capabilities;
   std::set<std::string> extensions;
+
+  void add(const Needs& other) {
+    version = std::max(version, other.version);
+    source = std::max(source, other.source);
+    capabilities.insert(other.capabilities.begin(), other.capabilities.end());
+    extensions.insert(other.extensions.begin(), other.extensions.end());
+  }
 };
 
 /// A kernel in a language of text, whose joined kernels are written from this. Its body is only a

@@ -14,6 +14,11 @@ public:
   /// Gives the kernel that a launch runs, with an offset or with none. Refuses one that has
   /// something which the compiler does not know, or too much.
   [[nodiscard]] virtual Body read(std::string_view kernel, bool is_shifted) const = 0;
+  /// The same, where the kernel may call into other images of its language.
+  [[nodiscard]] virtual Body read_linked(std::string_view /*kernel*/,
+                                         std::span<const Reader* const> /*libraries*/) const {
+    refuse("is in a program that was linked from several modules");
+  }
 };
 
 /// Each is never destroyed, because a build may still run while the process exits.

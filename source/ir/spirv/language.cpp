@@ -15,6 +15,13 @@ public:
   [[nodiscard]] Body read(std::string_view kernel, bool /*is_shifted*/) const override {
     return read_body(module_, kernel);
   }
+  [[nodiscard]] Body read_linked(std::string_view kernel,
+                                 std::span<const Reader* const> libraries) const override {
+    std::vector<const Module*> modules;
+    for (const Reader* library : libraries)
+      modules.push_back(&static_cast<const SpirvReader*>(library)->module_);
+    return read_body(module_, kernel, modules);
+  }
 
 private:
   Module module_;

@@ -49,7 +49,13 @@ Program::Program(Context& context, std::vector<Ref<Device>> devices,
                  std::span<Program* const> parts)
     : context_(&context), never_waits_(!parts.empty()),
       devices_(&device_lists_.emplace_back(std::move(devices))) {
-  for (const Program* part : parts) {
+  for (Program* part : parts) {
+    for (const Ref<Device>& device : this->devices()) {
+      const std::optional<std::string> own = part->all_options(*device);
+      std::optional<std::string>& common =
+          part_options_.try_emplace(context.index_of(*device), own).first->second;
+      common = common == own ? own : std::nullopt;
+    }
     images_.insert(images_.end(), part->images_.begin(), part->images_.end());
     never_waits_ = never_waits_ && part->never_waits_;
   }
@@ -84,6 +90,16 @@ void Program::note_options(const std::vector<Ref<Device>>& devices, const std::s
   const std::lock_guard lock(record_mutex_);
   for (const Ref<Device>& device : devices)
     options_[context_->index_of(*device)] = options;
+}
+
+std::optional<std::string> Program::all_options(const Device& device) {
+  const std::string own = options_for(device).value_or("");
+  const auto found = part_options_.find(context_->index_of(device));
+  if (found == part_options_.end() || found->second == "")
+    return own;
+  if (!found->second)
+    return std::nullopt;
+  return own.empty() ? *found->second : *found->second + " " + own;
 }
 
 std::optional<std::string> Program::options_for(const Device& device) {

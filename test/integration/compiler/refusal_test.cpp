@@ -138,20 +138,6 @@ TEST_P(LeftAlone, AProgramFromABinary) {
   expect_lone_refused(program, "is in a program that was not built directly from SPIR-V");
 }
 
-TEST_P(LeftAlone, AProgramThatIsLinkedFromTwoModules) {
-  std::vector<Program> parts;
-  for (const char* name : {"lone", "finite_product"}) {
-    const Words& module = module_with(name);
-    check(urProgramCreateWithIL(context, module.data(), 4 * module.size(), nullptr,
-                                parts.emplace_back().out()));
-    check(urProgramCompile(context, parts.back(), nullptr));
-  }
-  const ur_program_handle_t handles[] = {parts[0], parts[1]};
-  Program linked;
-  check(urProgramLink(context, 2, handles, nullptr, linked.out()));
-  expect_lone_refused(linked, "is in a program that was linked from several modules");
-}
-
 TEST_P(LeftAlone, ArgumentsThatAreTooLarge) {
   expect_refused(launch(named("large_argument"), {{few}}, {out, {noise(300).data(), 1200}}),
                  "has more than the 1024 bytes of arguments");

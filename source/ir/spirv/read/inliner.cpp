@@ -11,8 +11,15 @@ constexpr size_t max_call_depth = 16;
 /// Hints and notes count too, since each call reads them again.
 constexpr size_t max_instructions = 16 * Globals::max_operations;
 
+/// A module, and what the body has taken from it.
+struct Part {
+  const Module& module;
+  Globals globals;
+};
+
 /// One copy of a function.
 struct Frame {
+  Part* part;
   /// By the module's ids.
   std::unordered_map<uint32_t, Id> ids;
   /// A call splits a block. This has the label of each block's last part, by that of its first.
@@ -24,12 +31,15 @@ struct Frame {
 
 class Inliner {
 public:
-  explicit Inliner(const Module& module) : module_(module) {}
+  Inliner(const Module& module, std::span<const Module* const> libraries) : module_(module) {
+    for (const Module* library : libraries)
+      libraries_.push_back({*library, {*library, body_}});
+  }
 
   Body read(uint32_t kernel) && {
     read_modes(kernel);
     body_.needs = module_.needs;
-    Frame frame;
+    Frame frame{&own_};
     read_function(skip_wrapper(kernel), frame, {}, 0);
     for (const Block& block : body_.blocks)
       for (const Id id : block.operations)
@@ -60,38 +70,54 @@ private:
     }
   }
 
-  [[nodiscard]] const std::vector<Instruction>& function(uint32_t word) const {
-    const auto found = module_.functions.find(word);
-    if (found == module_.functions.end() ||
+  static const std::vector<Instruction>& function(const Module& module, uint32_t word) {
+    const auto found = module.functions.find(word);
+    if (found == module.functions.end() ||
         std::ranges::none_of(found->second,
                              [](const Instruction& each) { return each.opcode() == OpLabel; }))
       refuse("calls a function that is not in its module");
     return found->second;
   }
 
+  /// Where the function is that `caller` has as `word`.
+  std::pair<Part*, uint32_t> resolve(Part& caller, uint32_t word) {
+    const auto name = caller.module.imports.find(word);
+    if (name == caller.module.imports.end())
+      return {&caller, word};
+    if (const auto own = module_.exports.find(name->second); own != module_.exports.end())
+      return {&own_, own->second};
+    for (Part& library : libraries_)
+      if (const auto found = library.module.exports.find(name->second);
+          found != library.module.exports.end()) {
+        body_.needs.add(library.module.needs);
+        return {&library, found->second};
+      }
+    return {&caller, word};
+  }
+
   /// Compilers give a kernel an entry point that only passes its parameters on.
   [[nodiscard]] uint32_t skip_wrapper(uint32_t kernel) const {
-    const std::vector<Instruction>& all = function(kernel);
+    const std::vector<Instruction>& all = function(module_, kernel);
     if (all.size() < 4 || all.back().opcode() != OpReturn)
       return kernel;
     const Instruction& call = all[all.size() - 2];
     bool passes = call.opcode() == OpFunctionCall && call.size() == all.size() - 1;
     for (size_t place = 3; passes && place < call.size(); ++place)
       passes = all[place - 2].opcode() == OpFunctionParameter && all[place - 2][1] == call[place];
-    return passes ? call[2] : kernel;
+    return passes && !module_.imports.contains(call[2]) ? call[2] : kernel;
   }
 
   Id id_of(Frame& frame, uint32_t word) {
-    if (module_.globals.contains(word))
-      return globals_.import(word);
+    if (frame.part->module.globals.contains(word))
+      return frame.part->globals.import(word);
     Id& id = frame.ids[word];
-    return id ? id : id = globals_.add({});
+    return id ? id : id = own_.globals.add({});
   }
 
   /// Puts an operation at `id`, which has been named before, or else at a new one.
   Id place(Operation operation, Id id = 0) {
     if (!id)
-      return globals_.add(std::move(operation));
+      return own_.globals.add(std::move(operation));
     if (body_[id].code != OpNop)
       refuse("defines one id twice");
     body_.operations[id] = std::move(operation);
@@ -108,12 +134,12 @@ private:
     if (depth > max_call_depth)
       refuse("has calls more than {} deep", max_call_depth);
     Id label = 0;
-    for (const Instruction& source : std::span(function(word)).subspan(1)) {
+    for (const Instruction& source : std::span(function(frame.part->module, word)).subspan(1)) {
       if (++instructions_ > max_instructions)
         refuse("has more instructions than the compiler reads");
       const Grammar grammar = grammar_of(source.opcode());
       if (grammar.role == Grammar::ignored ||
-          (source.opcode() == OpExtInst && module_.note_sets.contains(source[2])))
+          (source.opcode() == OpExtInst && frame.part->module.note_sets.contains(source[2])))
         continue;
       if (source.opcode() == OpFunctionParameter) {
         read_parameter(source, frame, depth ? &arguments : nullptr);
@@ -137,23 +163,24 @@ private:
 
   /// `arguments` is null for the kernel's own.
   void read_parameter(const Instruction& source, Frame& frame, std::span<const Id>* arguments) {
-    Operation parameter{OpFunctionParameter, globals_.import(source[0])};
-    globals_.decorate(parameter, source[1]);
+    Globals& globals = frame.part->globals;
+    Operation parameter{OpFunctionParameter, globals.import(source[0])};
+    globals.decorate(parameter, source[1]);
     if (!arguments)
       return body_.parameters.push_back(place(std::move(parameter), id_of(frame, source[1])));
     if (arguments->empty())
       refuse("calls a function with too few arguments");
     Id argument = arguments->front();
     *arguments = arguments->subspan(1);
-    if (globals_.find_decoration(source[1], DecorationFuncParamAttr,
-                                 FunctionParameterAttributeByVal)) {
+    if (globals.find_decoration(source[1], DecorationFuncParamAttr,
+                                FunctionParameterAttributeByVal)) {
       const Id copy = body_.variables.emplace_back(
           place({OpVariable,
                  parameter.type,
                  {{StorageClassFunction, false}},
                  {{DecorationAlignment,
-                   globals_.find_decoration(source[1], DecorationAlignment).value_or(16)}}}));
-      const Id size = globals_.add_number(body_.pointee_of(copy).size);
+                   globals.find_decoration(source[1], DecorationAlignment).value_or(16)}}}));
+      const Id size = own_.globals.add_number(body_.pointee_of(copy).size);
       emit({OpCopyMemorySized, 0, {{copy}, {argument}, {size}}, {}, false});
       argument = copy;
     }
@@ -164,24 +191,26 @@ private:
     std::vector<Id> arguments;
     for (size_t place = 3; place < source.size(); ++place)
       arguments.push_back(id_of(caller, source[place]));
-    Frame frame{.next = place({OpLabel})};
-    if (const Id type = globals_.import(source[0]); body_[type].code != OpTypeVoid)
+    const auto [part, callee] = resolve(*caller.part, source[2]);
+    Frame frame{.part = part, .next = place({OpLabel})};
+    if (const Id type = caller.part->globals.import(source[0]); body_[type].code != OpTypeVoid)
       frame.result = place({OpPhi, type}, id_of(caller, source[1]));
-    read_function(source[2], frame, arguments, depth + 1);
+    read_function(callee, frame, arguments, depth + 1);
     body_.blocks.push_back({frame.next});
     if (frame.result)
       body_.blocks.back().operations.push_back(frame.result);
   }
 
   Operation translate(const Instruction& source, const Grammar& grammar, Frame& frame) {
-    Operation operation{source.opcode(), grammar.has_type ? globals_.import(source[0]) : 0};
+    Globals& globals = frame.part->globals;
+    Operation operation{source.opcode(), grammar.has_type ? globals.import(source[0]) : 0};
     operation.has_result = grammar.has_result;
     if (grammar.has_result)
-      globals_.decorate(operation, source[grammar.has_type]);
+      globals.decorate(operation, source[grammar.has_type]);
     size_t first = grammar.has_type + grammar.has_result;
     uint32_t literals = grammar.literals;
     if (operation.code == OpExtInst) {
-      if (source[first++] != module_.library)
+      if (source[first++] != frame.part->module.library)
         refuse("calls a library that the compiler does not know");
       const std::optional<LibraryAccess> access = library_access(source[first]);
       literals = 1 | (access && access->literal < 8 ? UINT32_MAX << (access->literal + 1) : 0);
@@ -300,18 +329,20 @@ private:
 
   const Module& module_;
   Body body_;
-  Globals globals_{module_, body_};
+  Part own_{module_, {module_, body_}};
+  std::vector<Part> libraries_;
   std::unordered_map<Id, BuiltInPlace> built_ins_;
   size_t instructions_ = 0;
 };
 
 } // namespace
 
-Body read_body(const Module& module, std::string_view kernel) {
+Body read_body(const Module& module, std::string_view kernel,
+               std::span<const Module* const> libraries) {
   const auto found = module.kernels.find(kernel);
   if (found == module.kernels.end())
     refuse("is not in its program's SPIR-V");
-  return Inliner(module).read(found->second);
+  return Inliner(module, libraries).read(found->second);
 }
 
 } // namespace reprise::spirv

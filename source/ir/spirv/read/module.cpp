@@ -34,6 +34,11 @@ Module::Module(std::span<const std::byte> bytes) {
       kernels.emplace(operands.text(2), operands[1]);
     else if (code == OpExecutionMode || code == OpExecutionModeId)
       modes[operands[0]].push_back(operands);
+    else if (code == OpDecorate && operands[1] == DecorationLinkageAttributes)
+      if (operands[operands.size() - 1] == LinkageTypeImport)
+        imports.emplace(operands[0], operands.text(2));
+      else
+        exports.emplace(operands.text(2), operands[0]);
     else if (code == OpDecorate || code == OpDecorateId)
       decorations[operands[0]].push_back(operands);
     else if (code == OpGroupDecorate)

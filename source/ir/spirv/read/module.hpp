@@ -19,15 +19,18 @@ struct Module {
   /// The id of OpenCL.std. Other sets are either in `note_sets` or not known.
   uint32_t library = 0;
   std::set<uint32_t> note_sets;
-  std::map<std::string_view, uint32_t> kernels;
+  std::map<std::string_view, uint32_t> kernels, exports;
   // Each by an id.
+  std::unordered_map<uint32_t, std::string_view> imports;
   std::unordered_map<uint32_t, Instruction> globals;
   std::unordered_map<uint32_t, std::vector<Instruction>> decorations, modes;
   /// From OpFunction up to its end.
   std::unordered_map<uint32_t, std::vector<Instruction>> functions;
 };
 
-/// Refuses a kernel that has something which the compiler does not know, or too much.
-Body read_body(const Module& module, std::string_view kernel);
+/// Refuses a kernel that has something which the compiler does not know, or too much. What it
+/// imports is in the `libraries`.
+Body read_body(const Module& module, std::string_view kernel,
+               std::span<const Module* const> libraries = {});
 
 } // namespace reprise::spirv

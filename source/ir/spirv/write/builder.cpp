@@ -29,13 +29,6 @@ Builder::Builder() {
   needs_.capabilities = {CapabilityAddresses, CapabilityKernel, CapabilityInt64};
 }
 
-void Builder::require(const Needs& needs) {
-  needs_.version = std::max(needs_.version, needs.version);
-  needs_.source = std::max(needs_.source, needs.source);
-  needs_.capabilities.insert(needs.capabilities.begin(), needs.capabilities.end());
-  needs_.extensions.insert(needs.extensions.begin(), needs.extensions.end());
-}
-
 void Builder::decorate(Word id, Decoration kind, std::optional<Word> value) {
   append(decorations_, OpDecorate, {id}, value ? Words{kind, *value} : Words{kind});
 }

@@ -19,7 +19,7 @@ public:
   Builder();
 
   Word fresh() { return bound_++; }
-  void require(const Needs& needs);
+  void require(const Needs& needs) { needs_.add(needs); }
   void decorate(Word id, spv::Decoration kind, std::optional<Word> value = {});
   void add_mode(const Words& mode) { modes_.push_back(mode); }
 
