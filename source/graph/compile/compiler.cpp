@@ -109,13 +109,17 @@ bool Compiler::take_step() {
   return false;
 }
 
+/// The rivals have not been checked against the latest updates.
+void Compiler::swap_joins() {
+  std::swap(joins_, rivals_);
+  followed_.reset();
+}
+
 bool Compiler::run_race() {
   const Race::Turn turn = race_->next();
   const bool swaps = turn == Race::Turn::swap || turn == Race::Turn::go_back;
-  if (swaps) {
-    std::swap(joins_, rivals_);
-    followed_.reset();
-  }
+  if (swaps)
+    swap_joins();
   if (turn == Race::Turn::keep || turn == Race::Turn::go_back) {
     lost_by_ = swaps ? std::optional(race_->ratio()) : std::nullopt;
     race_.reset();
@@ -128,10 +132,9 @@ bool Compiler::skip_race() {
   if (!race_)
     return false;
   if (!race_->has_swapped())
-    joins_ = std::move(rivals_);
+    swap_joins();
   race_.reset();
   rivals_.clear();
-  followed_.reset();
   return true;
 }
 

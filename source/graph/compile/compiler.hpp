@@ -80,6 +80,7 @@ private:
   bool take_step();
   void start_job();
   void take(Compilation& result, const Moment& begun);
+  void swap_joins();
   bool run_race();
   void cancel();
   void share_findings() noexcept;

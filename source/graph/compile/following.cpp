@@ -30,7 +30,7 @@ bool has_only_slid(const Design& design, const Member& member, const ir::Analysi
     return false;
   std::map<uint16_t, Wide> distances;
   for (size_t index = 0; index < now.accesses.size(); ++index) {
-    const Access &old = was.accesses[index], &own = now.accesses[index];
+    const Access &old = was.accesses.at(index), &own = now.accesses[index];
     const Wide distance = own.reach.low - old.reach.low;
     Access slid = old;
     slid.reach = old.reach + distance;

@@ -188,8 +188,8 @@ void Trial::shorten() {
     const Shape& shape = member.shape();
     const Shape& seen = member.situation.seen();
     const size_t group = std::max<size_t>(seen.local[seen.is_flat() ? 0 : axis], 1);
-    if (shape.items() != items || member.spread || member.effects().sees_global_size ||
-        member.effects().diverges || (!shape.has_local() && shape.global[0] % vector_length != 0))
+    if (shape.items() != items || member.effects().sees_global_size || member.effects().diverges ||
+        (!shape.has_local() && shape.global[0] % vector_length != 0))
       return;
     unit = std::min(std::lcm(unit, group), whole[axis]);
   }
@@ -216,7 +216,7 @@ void Trial::find_regions() {
     for (const Access& access : analyses_[index]->effects.accesses) {
       const Root& root = member.root(access.root);
       const Interval bytes = access.reach + root.position;
-      if (!has_copy(root) || bytes.empty())
+      if (!has_copy(root))
         continue;
       Region& part = parts.emplace_back(
           Region{Memories::object_of(root),

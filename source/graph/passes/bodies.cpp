@@ -75,8 +75,6 @@ struct Bodies {
 } // namespace
 
 std::shared_ptr<const ir::Body> body_of(const Member& member, const Device& device) {
-  if (!device.facts().language)
-    ir::refuse("is on a device that takes no code that the compiler can write");
   const ir::Language& language = *device.facts().language;
   const Launch* launch = member.command->launch();
   if (!launch) {

@@ -135,7 +135,7 @@ bool stores_once(const Member& member) {
       continue;
     const Root& root = member.root(fact.root);
     const std::optional<Access> exact = exact_access(code, id);
-    if (fact.repeats || !exact || !code.effects.movable[fact.root])
+    if (fact.repeats || !exact)
       return false;
     Access access = *exact;
     access.window = access.window + root.position;

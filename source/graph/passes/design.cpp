@@ -276,8 +276,7 @@ private:
   /// Makes loops of phases that come again with the same pointers.
   static void find_rounds(Design& design) {
     const size_t count = design.phase_ends.size();
-    const bool may_loop = !design.has_prologue && !design.has_epilogue &&
-                          std::ranges::all_of(design.members, &Member::is_trusted);
+    const bool may_loop = std::ranges::all_of(design.members, &Member::is_trusted);
     for (size_t first = 0; first < count;) {
       Design::Round best{1, 1};
       for (uint32_t period = 1;

@@ -119,7 +119,7 @@ bool keep_to_own_group(const Touch& earlier, const Touch& later, const Shape& sh
   std::array<Access, 2> both;
   for (const Touch* touch : {&earlier, &later}) {
     const std::optional<Access::Part>& part = touch->access.of_group;
-    if (!touch->root || !part || !touch->member->code->effects.needs_group)
+    if (!touch->root || !part)
       return false;
     Access& own = both[touch == &later] = {.strides = part->strides, .window = part->window};
     Shape::Sizes counts;

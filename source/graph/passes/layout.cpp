@@ -68,8 +68,8 @@ public:
     }
     choose_range();
     mark_pointers();
-    if (language_.forwards_values && trusts_pointers_ && recipe_.is_chain() &&
-        recipe_.chain_groups == 1 && !design_.has_prologue && !design_.has_epilogue)
+    if (language_.forwards_values && trusts_pointers_ && recipe_.chain_groups == 1 &&
+        !design_.has_prologue && !design_.has_epilogue)
       find_residents();
     recipe_.locals = layout_.locals.size();
     recipe_.data_words = layout_.data.size();
@@ -109,8 +109,6 @@ private:
     layout_.for_each_datum(index, [&](size_t word, uint32_t datum) {
       if (layout_.stage_of(index).sources[word].kind == Source::Kind::table)
         layout_.data[datum] = member.situation.words[word];
-      else if (layout_.data[datum] != member.situation.words[word])
-        refuse("its steps no longer have the same arguments");
     });
   }
 

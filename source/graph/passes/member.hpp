@@ -91,7 +91,7 @@ struct Member {
   std::shared_ptr<const ir::Analysis> trial;
 
   [[nodiscard]] const Effects& effects() const { return actual->effects; }
-  [[nodiscard]] const ir::Way& way() const { return ways[history.failures]; }
+  [[nodiscard]] const ir::Way& way() const { return ways.at(history.failures); }
   /// Whether a join may count on where its pointers lead. It may until an update undoes one for no
   /// other known reason.
   [[nodiscard]] bool is_trusted() const { return history.doubt == History::Doubt::none; }

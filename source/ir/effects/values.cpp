@@ -303,11 +303,15 @@ Value Calculator::extreme(uint32_t bits, const Value& left, const Value& right, 
   if (left.is_pointer() || right.is_pointer())
     return result;
   const Interval &one = left.range, &other = right.range;
+  Interval range = result.range;
   if (is_signed || (left.is_natural() && right.is_natural()))
-    result.range = result.range & (greater ? Interval{std::max(one.low, other.low), far}
-                                           : Interval{-far, std::min(one.high, other.high)});
+    range = range & (greater ? Interval{std::max(one.low, other.low), far}
+                             : Interval{-far, std::min(one.high, other.high)});
   else if (!greater && (left.is_natural() || right.is_natural()))
-    result.range = result.range & Interval{0, left.is_natural() ? one.high : other.high};
+    range = range & Interval{0, left.is_natural() ? one.high : other.high};
+  // What is known may contradict itself on a path that no work-item takes.
+  if (!range.empty())
+    result.range = range;
   return result;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using Resident = Recipe::Resident;
 
-/// Moving an array in and out takes as long as two steps do.
+/// Moving an array in and out takes as long as two steps do. So only a chain has any.
 constexpr size_t least_steps = 3;
 
 bool is_pointer(const Stage& stage, size_t word, uint32_t pointer) {
@@ -42,7 +42,7 @@ bool always_runs(const Analysis& analysis, uint32_t block) {
 std::optional<Access> sure_store(const Stage& stage, uint32_t pointer) {
   const Analysis& analysis = *stage.analysis;
   const Body& body = *analysis.body;
-  for (uint32_t block = 0; block < body.blocks.size() && !analysis.situation.is_open; ++block)
+  for (uint32_t block = 0; block < body.blocks.size(); ++block)
     for (const Id id : body.blocks[block].operations) {
       std::optional<Access> store =
           body[id].code == spv::OpStore ? exact_access(analysis, id) : std::nullopt;

@@ -138,7 +138,8 @@ std::optional<size_t> stride_loop_bound(const Analysis& analysis) {
       continue;
     const Id guard = tests_last ? guard_of(analysis, body[counter].id(2 - place), *bound) : 0;
     if ((guard || !tests_last) &&
-        sees_launch_only_through(body, counter, next, {guard, guard ? last->operations.back() : 0}))
+        sees_launch_only_through(body, counter, next,
+                                 {guard, tests_last ? last->operations.back() : 0}))
       return *bound;
   }
   return std::nullopt;
