@@ -33,10 +33,7 @@ bool has_only_slid(const Design& design, const Member& member, const ir::Analysi
     const Access &old = was.accesses.at(index), &own = now.accesses[index];
     const Wide distance = own.reach.low - old.reach.low;
     Access slid = old;
-    slid.reach = old.reach + distance;
-    slid.window = old.window + distance;
-    if (slid.of_group)
-      slid.of_group->window = slid.of_group->window + distance;
+    slid.shift(distance);
     if (slid != own || distances.try_emplace(own.root, distance).first->second != distance)
       return false;
     if (distance == 0)

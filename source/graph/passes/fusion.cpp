@@ -96,6 +96,10 @@ Refusal conflict(const Touch& earlier, const Touch& later) {
   if (earlier.space != later.space || (earlier.access.reach & later.access.reach).empty() ||
       keep_to_own_bytes(earlier.access, later.access))
     return std::nullopt;
+  // Equal digits make equal ranges, so both number their work-items alike.
+  if (earlier.access.tile && later.access.tile &&
+      keep_to_own_bytes(*earlier.access.tile, *later.access.tile))
+    return std::nullopt;
   const auto verb = [](const Touch& touch) { return touch.access.writes ? "write" : "read"; };
   return fmt::format("a work-item of command {} may {}, through {}, what another work-item of "
                      "command {} {}s through {}",
@@ -171,10 +175,8 @@ void Fusion::for_each_touch(const Member& member, const Shape& shape,
     if (!root)
       return visit({nullptr, access, &member, nullptr});
     access.root = 0;
-    access.window = access.window + root->position;
-    if (access.of_group)
-      access.of_group->window = access.of_group->window + root->position;
-    access.reach = (access.reach + root->position) & root->object;
+    access.shift(root->position);
+    access.reach = access.reach & root->object;
     if (member.shape().is_flat() && !shape.is_flat())
       count_by_rows(access, shape.global);
     visit({root->space, access, &member, root});

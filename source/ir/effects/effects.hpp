@@ -1,7 +1,7 @@
 // What a launch does, in terms that no kernel language is needed for.
 #pragma once
 
-#include "ir/effects/interval.hpp"
+#include "ir/effects/tile.hpp"
 
 #include <array>
 #include <bitset>
@@ -88,7 +88,18 @@ struct Access {
   Interval reach;
   /// For a kernel of text that works as a group: group `id` may touch `window + strides * id`.
   std::optional<Part> of_group;
+  /// The same in more detail, where the rows or the groups may have gaps that other accesses fill.
+  std::optional<Tile> tile;
 
+  /// Moves all of it by so many bytes.
+  void shift(Wide distance) {
+    window = window + distance;
+    reach = reach + distance;
+    if (of_group)
+      of_group->window = of_group->window + distance;
+    if (tile)
+      tile->window = tile->window + distance;
+  }
   bool operator==(const Access&) const = default;
 };
 

@@ -16,7 +16,7 @@ set(options_of_orders -ffp-model=fast -Wno-overriding-option -fno-slp-vectorize)
 # A loop keeps its test at the top, as it does in SYCL.
 set(options_of_strides -mllvm -rotation-max-header-size=0)
 set(modules "")
-foreach(name caller finite floats groups integers library orders refused single strides)
+foreach(name caller finite floats groups integers library orders refused single strides tiles)
   reprise_add_spirv(${name}.spv kernels/${name}.cl TRANSLATOR --spirv-ext=${extensions}
                     OPTIONS -cl-std=CL2.0 -O2 -ffp-model=precise ${options_of_${name}})
   list(APPEND modules "${CMAKE_CURRENT_BINARY_DIR}/${name}.spv")

@@ -26,12 +26,13 @@ size_t decode_both_ways(const Config& config, Tile tile, uint32_t steps, uint32_
   return replay.launch_count();
 }
 
-TEST(DecodeJoins, SaveAThirdOfTheLaunchesAndKeepEveryLogit) {
+TEST(DecodeJoins, SaveNearlyHalfOfTheLaunchesAndKeepEveryLogit) {
   Config config = reprise::bench::real_shape;
   config.layers = 2;
   config.vocabulary = 1024;
   const size_t recorded = decode_both_ways(config, tiles[1], 3, 0);
-  EXPECT_LE(3 * reprise_sim_last_graph().kernel_nodes, 2 * recorded);
+  EXPECT_EQ(recorded, 25U);
+  EXPECT_LE(reprise_sim_last_graph().kernel_nodes, 13U);
 }
 
 TEST(DecodeJoins, LastAsTheAttentionGrows) {

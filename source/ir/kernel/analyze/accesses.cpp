@@ -2,6 +2,7 @@
 #include "ir/kernel/analyze/evaluator.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace reprise::ir {
 namespace {
@@ -40,6 +41,14 @@ const Operation* Evaluator::variable_at(const Value& address) const {
 
 bool Evaluator::is_private(const Value& address) const {
   return variable_at(address) && !variable_at(address)->is_global;
+}
+
+bool Evaluator::is_in(const Value& address, uint32_t space) const {
+  if (const Operation* variable = variable_at(address))
+    return variable->code == OpVariable && (*variable)[0] == space;
+  return address.is_pointer() && !address.is_pair() &&
+         space ==
+             (local_roots_[address.object] ? StorageClassWorkgroup : StorageClassCrossWorkgroup);
 }
 
 void Evaluator::note_target(Id id, uint16_t root, const std::optional<Form>& address) {
@@ -109,6 +118,38 @@ std::optional<Access::Part> Evaluator::group_part(const Form& address, uint32_t 
   return part;
 }
 
+/// The widest of the other terms makes the steps.
+std::optional<Tile> Evaluator::tile_of(const Form& address, uint32_t size,
+                                       const State& state) const {
+  const Shape& shape = situation_.shape;
+  const Shape::Sizes& local = shape.has_local() ? shape.local : shape.global;
+  if (situation_.is_open)
+    return std::nullopt;
+  Tile tile{.window = {address.constant, Wide{address.constant} + size - 1}};
+  for (size_t axis = 0; axis < id_atoms; ++axis) {
+    tile.digits[2 * axis].count = local[axis];
+    tile.digits[2 * axis + 1].count = (shape.global[axis] - 1) / local[axis] + 1;
+  }
+  bool has_group = false;
+  for (const auto [atom, factor] : address.terms) {
+    const auto found = atoms.divisions().find(atom);
+    const size_t axis = found == atoms.divisions().end() ? atom : found->second.first.terms[0].atom;
+    if (atom < id_atoms) {
+      tile.digits[2 * axis].stride += factor;
+      tile.digits[2 * axis + 1].stride += Wide{factor} * local[axis];
+    } else if (axis < id_atoms && found->second == Atoms::Division(Form::of(axis), local[axis])) {
+      tile.digits[2 * axis + 1].stride += factor;
+      has_group = true;
+    } else {
+      std::pair rest(factor, state.known.range_of(atoms, Form::of(atom)));
+      if (magnitude(factor) > magnitude(tile.step))
+        rest = {std::exchange(tile.step, factor), std::exchange(tile.steps, rest.second)};
+      tile.window = tile.window + rest.second * rest.first;
+    }
+  }
+  return has_group || !shape.is_flat() ? std::optional(tile) : std::nullopt;
+}
+
 void Evaluator::note_access(Id id, const Value& address, uint32_t size, Use use,
                             const State& state) {
   const Operation& operation = body_[id];
@@ -138,6 +179,7 @@ void Evaluator::note_access(Id id, const Value& address, uint32_t size, Use use,
     }
     if (body_.text && effects_.needs_group && !situation_.is_open && situation_.shape.has_local())
       access.of_group = group_part(address.form, size, state);
+    access.tile = tile_of(address.form, size, state);
     if (is_spelled_out(address.form, true))
       exact = address.form;
   }

@@ -51,7 +51,8 @@ void Evaluator::enter_parameter(size_t index, State& state) {
   if (is_pointer && !is_struct && body_.space_of(id) != StorageClassCrossWorkgroup &&
       body_.space_of(id) != StorageClassWorkgroup)
     refuse("takes a pointer to constant memory");
-  effects_.needs_group |= is_pointer && body_.space_of(id) == StorageClassWorkgroup;
+  local_roots_[first] = is_pointer && body_.space_of(id) == StorageClassWorkgroup;
+  effects_.needs_group |= local_roots_[first];
 
   for (uint32_t word = first; word < end; ++word) {
     const WordSet own = WordSet().set(word);
@@ -363,6 +364,9 @@ Value Evaluator::compute(Id id, State& state) {
   case OpSConvert:
     return calculator.convert(bits, operand(0), body_.bits_of(operation.id(0)),
                               operation.code == OpSConvert);
+  case OpGenericCastToPtrExplicit:
+    // A pointer into another kind of memory becomes null.
+    return is_in(operand(0), operation[1]) ? operand(0) : obscure(id, state);
   case OpAccessChain:
   case OpInBoundsAccessChain:
   case OpPtrAccessChain:

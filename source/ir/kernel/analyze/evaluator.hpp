@@ -68,6 +68,10 @@ private:
   void note_access(Id id, const Value& address, uint32_t size, Use use, const State& state);
   [[nodiscard]] std::optional<Access::Part> group_part(const Form& address, uint32_t size,
                                                        const State& state) const;
+  [[nodiscard]] std::optional<Tile> tile_of(const Form& address, uint32_t size,
+                                            const State& state) const;
+  /// Whether a pointer is known to lead into that kind of memory.
+  [[nodiscard]] bool is_in(const Value& address, uint32_t space) const;
   void note_target(Id id, uint16_t root, const std::optional<Form>& address);
   /// Whether a form can be written out. It then notes its quotients.
   bool is_spelled_out(const Form& form, bool may_vary_in_row);
@@ -86,7 +90,7 @@ private:
   std::map<std::pair<uint32_t, uint32_t>, Value> open_built_ins_;
   /// By id: whether an access has been noted.
   std::vector<bool> has_accessed_;
-  WordSet unmovable_;
+  WordSet unmovable_, local_roots_;
   bool synchronizes_ = false;
   /// The part of a group that may be in the present block.
   double share_ = 1;

@@ -44,6 +44,12 @@ TEST_P(Source, FusesKernelsOfDifferentRangesAndGroups) {
   expect_optimized("0-3 fused");
 }
 
+TEST_P(Source, FusesAPlaneAndAFlatKernelThatWorksAsAGroup) {
+  add("by_rows", {{32, 8}, {8, 2}}, {b, a, 32, 8});
+  add("reversed", {{few}, {64}}, {c, b});
+  expect_optimized("0-1 fused");
+}
+
 TEST_P(Source, LeavesApartLargeKernelsThatReadTheirNeighbours) {
   const Memory &one = words(large + 2), &other = words(large + 2);
   add("scale", {{large}}, {other, one, 1});
