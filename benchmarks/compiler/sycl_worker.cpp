@@ -13,6 +13,7 @@
 #include "workloads/small_launches.hpp"
 #include "workloads/stencil.hpp"
 #include "workloads/temporaries.hpp"
+#include "workloads/wave.hpp"
 
 #include <cinttypes>
 #include <map>
@@ -33,7 +34,8 @@ constexpr std::array recorders{small_launches::record,
                                cg::record_rewritten,
                                accessors::record,
                                guarded::record,
-                               temporaries::record};
+                               temporaries::record,
+                               wave::record};
 static_assert(recorders.size() == workload_names.size());
 
 /// In the order of `Version`.

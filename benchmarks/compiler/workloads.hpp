@@ -7,9 +7,9 @@
 namespace reprise::bench {
 
 inline constexpr std::array workload_names{
-    "small_launches", "rounded",        "optimizer",  "broadcast", "broadcast_rows",
-    "filter",         "matrix_product", "stencil",    "cg",        "cg_rewritten",
-    "accessors",      "guarded",        "temporaries"};
+    "small_launches", "rounded",        "optimizer",   "broadcast", "broadcast_rows",
+    "filter",         "matrix_product", "stencil",     "cg",        "cg_rewritten",
+    "accessors",      "guarded",        "temporaries", "wave"};
 
 /// Those whose kernels take less time than their launches.
 inline constexpr std::array small_workloads{"small_launches", "rounded", "stencil", "cg",
