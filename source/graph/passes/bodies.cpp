@@ -75,6 +75,9 @@ struct Bodies {
 } // namespace
 
 std::shared_ptr<const ir::Body> body_of(const Member& member, const Device& device) {
+  // Automatic replay asks on any device.
+  if (!device.facts().language)
+    ir::refuse("is on a device that takes no code that the compiler can write");
   const ir::Language& language = *device.facts().language;
   const Launch* launch = member.command->launch();
   if (!launch) {

@@ -183,6 +183,19 @@ TEST_P(Repeats, AWaitForSeveralEventsKeepsAFailureThatIsToldOnce) {
   });
 }
 
+// This device has no language, so no look at the kernel can clear it.
+TEST_P(Repeats, AKernelThatMayWaitIsNotReplayedBehindAnEventInUse) {
+  until([this] {
+    const uint64_t before = replayed();
+    const Ref<Event> first = enqueue(1, true);
+    enqueue(2);
+    enqueue(3);
+    EXPECT_EQ(finish(), "it was accepted");
+    EXPECT_EQ(replayed(), before);
+    return reports("a kernel may wait for other work");
+  });
+}
+
 TEST_P(Repeats, HeldCommandsReachTheDriverBeforeTheirMemoryIsFreed) {
   for (const bool is_enqueued : {false, true}) {
     learn();
