@@ -1,6 +1,6 @@
 # The core on a null backend: no driver, and a second or two to run.
 add_library(core_archive STATIC)
-target_link_libraries(core_archive PUBLIC reprise_internals PRIVATE reprise_core)
+target_link_libraries(core_archive PUBLIC reprise_internals reprise_ir_source PRIVATE reprise_core)
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *.cpp)
 list(FILTER tests EXCLUDE REGEX "khronos_test")
 

@@ -112,6 +112,13 @@ TEST_F(OrderSearch, LeavesNoneOverInARangeThatUpdatesChange) {
   EXPECT_FALSE(search_orders(member, probe_of({pairs, open->trees[0].order, {60, 16}})));
 }
 
+TEST_F(OrderSearch, LeavesNoneOverAmongTheTurnsOfALoop) {
+  make_kernel(4, 60);
+  member.spread = 60;
+  const ir::Order pairs{{0, 1}, {2, 3}, {4, 5}};
+  EXPECT_FALSE(search_orders(member, probe_of({pairs, member.code->trees[0].order, {60, 16}})));
+}
+
 TEST_F(OrderSearch, GivesUpAfterALimitedNumberOfRuns) {
   make_kernel(ir::Tree::max_leaves, 48);
   size_t runs = 0;

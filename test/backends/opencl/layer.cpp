@@ -224,12 +224,37 @@ cl_program create_with_il(cl_context context, const void* il, size_t size, cl_in
   return next_create_with_il(context, il, size, status);
 }
 
+cl_api_clGetKernelWorkGroupInfo next_group_info = nullptr;
+std::atomic<size_t> largest_group = SIZE_MAX;
+
+cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                  size_t size, void* value, size_t* size_out) {
+  const cl_int status = next_group_info(kernel, device, name, size, value, size_out);
+  if (auto* own = static_cast<size_t*>(value);
+      status == CL_SUCCESS && name == CL_KERNEL_WORK_GROUP_SIZE && own)
+    *own = std::min(*own, largest_group.load());
+  return status;
+}
+
+cl_api_clGetDeviceInfo next_device_info = nullptr;
+
+cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void* value,
+                   size_t* size_out) {
+  const cl_int status = next_device_info(device, name, size, value, size_out);
+  if (status == CL_SUCCESS && name == CL_DEVICE_SVM_CAPABILITIES && value &&
+      std::getenv(apart_setting))
+    *static_cast<cl_device_svm_capabilities*>(value) &= ~CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  return status;
+}
+
 void hook_core(cl_icd_dispatch& table) {
 #define WRAP(name) table.name = Hook<#name, decltype(table.name)>::around(table.name);
 #include "core_functions.inc"
 #undef WRAP
   next_set_exec_info = std::exchange(table.clSetKernelExecInfo, set_exec_info);
   next_create_with_il = std::exchange(table.clCreateProgramWithIL, create_with_il);
+  next_group_info = std::exchange(table.clGetKernelWorkGroupInfo, group_info);
+  next_device_info = std::exchange(table.clGetDeviceInfo, device_info);
   driver_look_up = std::exchange(table.clGetExtensionFunctionAddressForPlatform, look_up);
 }
 
@@ -247,6 +272,10 @@ size_t take_exec_info_bytes() {
 std::vector<uint32_t> last_module() {
   const std::lock_guard lock(state().mutex);
   return state().module;
+}
+
+void limit_groups(size_t size) {
+  largest_group = size;
 }
 
 Counts live_objects() {

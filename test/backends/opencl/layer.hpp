@@ -13,6 +13,9 @@ namespace layer {
 /// Names one extension function that the driver is to lack. Read when the adapter looks it up.
 constexpr const char* hide_setting = "REPRISE_TEST_HIDE_FUNCTION";
 
+/// If it is set, no device says that it reaches all of the host's memory.
+constexpr const char* apart_setting = "REPRISE_TEST_NO_SYSTEM_SVM";
+
 using Counts = std::map<std::string, long>;
 
 /// Calls of each function since the last time that this was called.
@@ -21,6 +24,8 @@ Counts take_calls();
 size_t take_exec_info_bytes();
 /// The words of the SPIR-V that clCreateProgramWithIL was last given.
 std::vector<uint32_t> last_module();
+/// From now on, no kernel is said to take groups of more work-items.
+void limit_groups(size_t size);
 /// References held to each kind of driver object.
 Counts live_objects();
 /// The extension functions that were asked for, and that the driver has.

@@ -4,12 +4,13 @@ if(NOT TARGET reprise_ir_ptx)
 endif()
 
 include(images.cmake)
-add_executable(ptx-tests dependent_launch_test.cpp image_test.cpp module_test.cpp)
+add_executable(ptx-tests analysis_test.cpp dependent_launch_test.cpp image_test.cpp module_test.cpp
+               reader_test.cpp writer_test.cpp)
 add_custom_target(ptx_images DEPENDS ${images})
 add_dependencies(ptx-tests ptx_images)
 target_compile_definitions(ptx-tests PRIVATE IMAGE_DIR="${image_dir}")
 target_compile_options(ptx-tests PRIVATE -O0)
-target_link_libraries(ptx-tests PRIVATE reprise_ir_ptx GTest::gmock_main)
+target_link_libraries(ptx-tests PRIVATE reprise_ir_ptx reprise_ir_source GTest::gmock_main)
 add_test(NAME ptx.unit COMMAND ptx-tests)
 
 if(TARGET reprise_sim_cuda)

@@ -30,9 +30,11 @@ target_compile_definitions(compiler-tests PRIVATE MODULES_FOLDER="${CMAKE_CURREN
 target_precompile_headers(compiler-tests PRIVATE ../../conformance/support/fixture.hpp)
 
 set(layer "OPENCL_LAYERS=$<TARGET_FILE:opencl_test_layer>")
-reprise_add_driver_test(compiler.joins.intel compiler-tests intel "-Eager.*"
+reprise_add_driver_test(compiler.joins.intel compiler-tests intel "-Eager.*:Indirect.*:Reported.*"
                         REPRISE_COMPILE=auto REPRISE_LOWERING=auto ${layer})
 reprise_add_driver_test(compiler.joins.intel.eager compiler-tests intel "Eager.*"
                         REPRISE_COMPILE=wait REPRISE_REPEATS=always ${layer})
 reprise_add_driver_test(compiler.joins.intel.native compiler-tests intel "Lowering.*:Updates.*"
                         REPRISE_COMPILE=auto REPRISE_LOWERING=native ${layer})
+reprise_add_driver_test(compiler.joins.intel.apart compiler-tests intel "Indirect.*:Reported.*"
+                        REPRISE_COMPILE=auto REPRISE_TEST_NO_SYSTEM_SVM=1 REPRISE_REPORT=on ${layer})

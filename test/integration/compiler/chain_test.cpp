@@ -1,6 +1,8 @@
 // Small neighbours that become steps of one work-group, and the order of a buffer's commands.
 #include "joins.hpp"
 
+#include "../../backends/opencl/layer.hpp"
+
 namespace conformance {
 namespace {
 
@@ -61,6 +63,25 @@ TEST_P(Chain, TakesRowsWithGapsOneAtATime) {
   expect_optimized("0-3 chained");
 }
 
+TEST_P(Chain, TakesNoRowsBesideAGroupOfTwoDimensions) {
+  const Memory &c = words(1024), &d = words(1024);
+  add("square", {{8, 8}, {4, 4}}, {c, d});
+  add("count_rows", {{30, 30}}, {d, c});
+  expect_optimized("0-1 chained");
+}
+
+TEST_P(Chain, EndsWhenMemoryIsFreedThatOnlyALaterTurnMightHaveLeft) {
+  std::optional<Memory> in(std::in_place, site, Storage::device, noise(310));
+  for (int64_t turn = 0; turn < 16; ++turn) {
+    add("shifted", {{300}}, {a, *in, wide(turn)});
+    add("smooth", {{300}}, {b, a, 1});
+  }
+  optimize();
+  EXPECT_EQ(joins(), "0-31 chained");
+  in.reset();
+  EXPECT_EQ(joins(), "");
+}
+
 TEST_P(Chain, MakesNoLoopOfStepsWithOtherKernels) {
   add("scale", {{300}}, {a, b, 1});
   add("scale", {{300}}, {b.at(4), a.at(4), 1});
@@ -94,6 +115,14 @@ TEST_P(Chain, RunsAtomicsAndPointersFromMemory) {
   add("count", {{300}}, {b, a});
   add("chase", {{300}}, {a, table_of(b.at())});
   expect_optimized("0-1 chained");
+}
+
+TEST_P(Chain, HasNoSmallStepAfterOneLargeGroup) {
+  constexpr size_t items = 8192;
+  const Memory& large = words(items);
+  add("winding", {{items}, {items}}, {large, words(items)});
+  add("shifted", {{64}}, {a, large, wide(1)});
+  expect_optimized("", "too much to do for one work-group");
 }
 
 TEST_P(Chain, EndsAtACommandThatCannotJoin) {
@@ -206,7 +235,25 @@ TEST_P(Order, AHostFunctionStaysBetweenItsNeighbours) {
   expect_optimized("", "command 2 is no launch, fill or copy");
 }
 
+/// It needs layer::apart_setting. The driver must then be told of pointers that come from memory.
+using Indirect = JoinTest;
+
+TEST_P(Indirect, AJoinedKernelMayReachWhatItsCommandsMay) {
+  const Memory &a = words(), &b = words();
+  const ur_bool_t yes = true;
+  check(urKernelSetExecInfo(named("chase"), UR_KERNEL_EXEC_INFO_USM_INDIRECT_ACCESS, sizeof yes,
+                            nullptr, &yes));
+  add("scale", {{few}}, {b, a, 1});
+  add("chase", {{few}}, {a, table_of(b.at())});
+  finalize();
+  layer::take_exec_info_bytes();
+  optimize();
+  EXPECT_NE(layer::take_exec_info_bytes(), 0U);
+  expect_joins("0-1 chained");
+}
+
 ON_EACH_DEVICE(Chain);
+ON_EACH_DEVICE(Indirect);
 ON_EACH_DEVICE(Order);
 
 } // namespace

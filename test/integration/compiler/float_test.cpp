@@ -124,6 +124,19 @@ TEST_P(Floats, ShortSumsKeepTheDriversOrder) {
   expect_optimized("0-15 fused");
 }
 
+TEST_P(Floats, AJoinIsBuiltWithItsProgramsOptions) {
+  std::vector<Recording> earlier;
+  for (const char* options : {"", "-cl-denorms-are-zero"}) {
+    const Kernel product =
+        kernel_of(build_module(site, module_with("lone"), options), "lone_product");
+    add(product, {{few}}, {b, a, real(1e-20F)});
+    add(product, {{few}}, {c, b, real(1e-20F)});
+    expect_optimized("0-1 fused");
+    earlier.push_back(std::move(recording.value()));
+    start_over();
+  }
+}
+
 TEST_P(Floats, ASumInMemoryWhoseLengthChangesIsLeftAlone) {
   add("lone_sums_in_memory", {{1}}, {c, a, 64});
   finalize();
@@ -235,6 +248,13 @@ TEST_P(Floats, AFormulaThatUpdatesChooseCannotBeTried) {
   expect_optimized("", "chooses among floating-point operations");
 }
 
+TEST_P(Floats, AFormulaThatTheRangeChoosesCannotBeTriedOnceThatChanges) {
+  add("late_root", {{64}}, {b, a});
+  finalize();
+  resize(0, {{128}});
+  expect_optimized("", "chooses among floating-point operations");
+}
+
 using Trials = Floats;
 
 TEST_P(Trials, AGatherIsTriedWithSmallIndices) {
@@ -281,6 +301,17 @@ TEST_P(Trials, NoneIfANeighbourWritesTheIndices) {
   add(usm_fill(zeros.at(), bytes_of({1}), 4 * few));
   add("gather_quotient", {{few}}, {b, a, zeros});
   expect_optimized("", "writes the indices that another follows");
+}
+
+TEST_P(Trials, NoneIfALaterNeighbourWritesTheIndices) {
+  add("gather_quotient", {{few}}, {b, a, zeros});
+  add(usm_fill(zeros.at(), bytes_of({1}), 4 * few));
+  expect_optimized("", "writes the indices that another follows");
+}
+
+TEST_P(Trials, OneThatChangesNothingDoesNotPass) {
+  trials_may_fail = true;
+  expect_beside_sum("hidden_root", {b, a}, "", "random data does not bring out");
 }
 
 TEST_P(Trials, AnArgumentThatSteersKeepsItsValue) {
@@ -359,10 +390,41 @@ TEST_P(LongTrials, AreShortened) {
   expect_optimized("0-1 fused");
 }
 
+TEST_P(LongTrials, AreShortenedToWholeGroups) {
+  constexpr size_t items = many / 48 * 48;
+  const Kernel quotient =
+      kernel_of(build_module(site, module_with("lone"), "-cl-uniform-work-group-size"), "quotient");
+  add(quotient, {{items}, {48}}, {b, a, real(1.7F)});
+  add(quotient, {{items}, {48}}, {c, b, real(1.7F)});
+  expect_optimized("0-1 fused");
+}
+
+TEST_P(LongTrials, RunWholeIfALoopsTurnsHaveBecomeWorkItems) {
+  add("each_quotient", {{few}}, {b, a, wide(many)});
+  expect_optimized("0 specialized", "for each turn of a loop");
+}
+
+// Intel's CPU driver computes the first wrongly if it sees the second beside it.
+TEST_P(LongTrials, DoNotPassIfOnlyAnExactResultDiffers) {
+  trials_may_fail = true;
+  add("multiples", {{many - 256}, {256}}, {words(many)});
+  add("eighths", {{many - 256}, {256}}, {words(many)});
+  add("quotient", {{many - 256}, {256}}, {b, a, real(1.7F)});
+  optimize();
+  expect_joins(joins());
+}
+
 TEST_P(LongTrials, RunWholeIfAKernelSeesItsRange) {
   add("over_size", {{many}}, {b, a});
   add("plus", {{many}}, {c, b, real(0.7F)});
   expect_optimized("0-1 fused");
+}
+
+TEST_P(LongTrials, SeeWhatOnlyTheLastItemsCompute) {
+  trials_may_fail = true;
+  add("overflow_from", {{many}}, {b, a, static_cast<uint32_t>(many - 1024)});
+  add("plus", {{many}}, {c, a, real(0.7F)});
+  expect_optimized("", "random data does not bring out");
 }
 
 TEST_P(LongTrials, RunWholeIfOnlyTheLastItemsMayCompute) {

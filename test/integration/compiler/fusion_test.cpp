@@ -1,6 +1,8 @@
 // Which neighbours become one launch.
 #include "joins.hpp"
 
+#include "../../backends/opencl/layer.hpp"
+
 namespace conformance {
 namespace {
 
@@ -122,6 +124,27 @@ TEST_P(Fusion, ShowsEachKernelItsOwnIdsAndSizes) {
   add("sizes", {{few}, {16}}, {b});
   add("sizes", {{192}, {32}, {7}}, {c});
   expect_optimized("0-2 fused");
+}
+
+TEST_P(Fusion, ShowsAFlatKernelItsOwnGroupsAmongRows) {
+  const Memory& b = words();
+  add("dense", {{32, 8}, {16, 1}}, {b, words()});
+  add("sizes", {{few}, {16}}, {b});
+  expect_optimized("0-1 fused");
+}
+
+TEST_P(Fusion, KeepsRowsThatAreNoWholeNumberOfRecordsApart) {
+  const Memory& b = words();
+  add("slanted", {{32, 8}}, {b, words()});
+  add("scale", {{few}}, {b, b, 1});
+  expect_optimized("0-1 fused");
+}
+
+TEST_P(Fusion, KeepsAddressesThatAreNotAligned) {
+  const Memory& b = words();
+  add("between_words", {{few}}, {b, words(2 * few)});
+  add("scale", {{few}}, {b, b, 1});
+  expect_optimized("0-1 fused");
 }
 
 // Intel's CPU driver computes the first wrongly if it sees both with one id.
@@ -350,12 +373,51 @@ TEST_P(Fusion, SplitsWhatNeedsTooMuchLocalMemory) {
   expect_optimized("", "bytes of local memory, and the device has");
 }
 
+TEST_P(Fusion, CountsTheLocalMemoryThatAKernelDeclares) {
+  const Memory &a = words(), &b = words();
+  add("mirror", {{few}, {64}}, {b, a});
+  add("mirror_in", {{few}, {64}},
+      {a, b, Local{device_info<uint64_t>(UR_DEVICE_INFO_LOCAL_MEM_SIZE) - 512}});
+  expect_optimized("", "bytes of local memory, and the device has");
+}
+
+TEST_P(Fusion, TellsTheDriverOnlyOfPointersThatAreApart) {
+  const auto expect_apart = [this](size_t expected, Where where = Where::current()) {
+    constexpr uint16_t op_decorate = 71;
+    constexpr uint32_t attribute = 38, no_alias = 4;
+    expect_optimized("0-1 fused", "", where);
+    const Words module = layer::last_module();
+    size_t count = 0;
+    for (size_t at = 5; at < module.size(); at += module[at] >> 16)
+      count += module[at] == instruction(op_decorate, 4) && module[at + 2] == attribute &&
+               module[at + 3] == no_alias;
+    EXPECT_EQ(count, expected) << "at line " << where.line();
+    start_over();
+  };
+  const Memory &a = words(2 * few + 1), &b = words(2 * few), &c = words();
+  // The first pointer is read, and only then written.
+  add("evens", {{few}}, {a, a});
+  add("evens", {{few}}, {b, a.at(4)});
+  expect_apart(1);
+  // It comes to the second one's memory only in the second command.
+  add("scale", {{few}}, {a.at(4 * few), a, 1});
+  add("shifted", {{few}}, {c, a, wide(few)});
+  expect_apart(1);
+}
+
 using Specializing = JoinTest;
 
 TEST_P(Specializing, MakesRowsOfALaunchThatDividesItsIndex) {
   const Memory &in = words(), &out = words(1024);
   add("broadcast", {{1024}}, {out, in, wide(64)});
   add("sizes", {{1024}, {128}}, {out});
+  expect_optimized("0-1 fused");
+}
+
+TEST_P(Specializing, ShowsALaunchThatIsCutIntoRowsItsOwnGroups) {
+  const Memory &in = words(1024), &out = words(1024);
+  add("dense", {{64, 16}, {16, 1}}, {out, in});
+  add("broadcast_by_group", {{1024}, {16}}, {out, in, wide(64)});
   expect_optimized("0-1 fused");
 }
 

@@ -97,6 +97,7 @@ void JoinTest::resize(size_t command, const Range& range) {
 
 void JoinTest::swap(size_t command, ur_kernel_handle_t kernel) {
   Update update{.node = node(command), .kernel = kernel};
+  update.dimensions = static_cast<uint32_t>(steps_[command].range.global.size());
   for (const Argument& argument : steps_[command].arguments)
     update.arguments.push_back({static_cast<uint32_t>(update.arguments.size()), argument});
   recording->update({update});

@@ -100,6 +100,26 @@ TEST_P(Transfers, AFillIsNoKernelsWriteToAReadOnlyBuffer) {
   expect_optimized("", "its flags forbid to a kernel");
 }
 
+TEST_P(Transfers, ACopyIsNoKernelsReadOfAWriteOnlyBuffer) {
+  const Memory& to = words(few, Storage::buffer);
+  Buffer output;
+  check(urMemBufferCreate(context, UR_MEM_FLAG_WRITE_ONLY, 4 * few, nullptr, output.out()));
+  add("scale", {{few}}, {output.get(), words(), 1});
+  add(buffer_copy(to.buffer(), 0, output, 0, 4 * few));
+  expect_optimized("", "its flags forbid to a kernel");
+}
+
+TEST_P(Transfers, AFillTakesNoWidthFromANeighbourThatItCannotHave) {
+  const Memory &a = words(3 * few), &b = words(3 * few);
+  add(usm_fill(a.at(), bytes_of({1}), 12 * few));
+  add("thirds", {{few}}, {b, a});
+  expect_optimized("0-1 chained");
+  start_over();
+  add(usm_fill(a.at(), bytes_of({1}), 4 * few));
+  add("first_row", {{1, few}}, {b, a});
+  expect_optimized("0-1 chained");
+}
+
 TEST_P(Transfers, AFillFollowsItsPattern) {
   const Memory &a = words(), &b = words();
   add(usm_fill(a.at(), bytes_of({1}), 4 * few));

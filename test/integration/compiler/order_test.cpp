@@ -1,6 +1,8 @@
 // Kernels that join only once the driver's order of their sums has been found.
 #include "joins.hpp"
 
+#include "../../backends/opencl/layer.hpp"
+
 namespace conformance {
 namespace {
 
@@ -55,6 +57,28 @@ TEST_P(Orders, AFusedStencilKeepsItsOwn) {
   for (const Memory* out : {&middle, &floats(size_t{side} * side)})
     add("four_neighbours", {{side - 4, side - 2}}, {*out, in, side});
   expect_optimized("0-1 fused");
+}
+
+TEST_P(Orders, AKernelWithFewerWaysMayTakeThePlaceOfOneThatNeededThem) {
+  for (int step = 0; step < 2; ++step)
+    add(named("four_neighbours"), {{32, 32}}, {step ? a : b, step ? b : a, pitch},
+        {named("dense_plus")});
+  expect_optimized("0-1 chained");
+  swap(1, named("dense_plus"));
+  expect_optimized("0-1 chained");
+}
+
+TEST_P(Orders, AProbeThatTheDriverRefusesLeadsToTheNextWay) {
+  constexpr int build_failure = -11;
+  for (int step = 0; step < 2; ++step)
+    add("four_neighbours", {{32, 24}}, {step ? a : b, step ? b : a, pitch});
+  finalize();
+  // Two other ways are built first.
+  layer::inject({build_failure, "clCreateProgramWithIL", 2});
+  optimize();
+  EXPECT_EQ(layer::heal(), "clCreateProgramWithIL");
+  EXPECT_EQ(report().find("could not be built"), std::string::npos) << report();
+  expect_joins(joins());
 }
 
 ON_EACH_DEVICE(Orders);

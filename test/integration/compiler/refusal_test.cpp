@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint16_t op_source = 3, op_source_extension = 4, op_function_parameter = 55,
                    op_decorate = 71, op_return = 253;
+constexpr uint32_t is_volatile = 21;
 
 class LeftAlone : public JoinTest {
 protected:
@@ -28,11 +29,22 @@ protected:
     const Kernel lone = kernel_of(program, "lone");
     expect_refused(launch(lone, {{few}}, {out, in, 1}), reason, where);
   }
-  Program with_decorated_parameter(uint32_t decoration) {
+  Program linked(const std::vector<Program>& parts) {
+    std::vector<ur_program_handle_t> handles;
+    for (const Program& part : parts)
+      check(urProgramCompile(context, handles.emplace_back(part), nullptr));
+    Program whole;
+    check(urProgramLink(context, handles.size(), handles.data(), nullptr, whole.out()));
+    return whole;
+  }
+  static Words module_with_decoration(uint32_t decoration) {
     const Words& plain = module_with("lone");
     const auto first = std::ranges::find(plain, instruction(op_function_parameter, 3));
     const Words added{instruction(op_decorate, 3), first[2], decoration};
-    return build_module(site, module_with("lone", op_decorate, added));
+    return module_with("lone", op_decorate, added);
+  }
+  Program with_decorated_parameter(uint32_t decoration) {
+    return build_module(site, module_with_decoration(decoration));
   }
 
   const Memory &in = words(), &out = words();
@@ -43,7 +55,6 @@ TEST_P(LeftAlone, AVolatileAccess) {
 }
 
 TEST_P(LeftAlone, AVolatileParameter) {
-  constexpr uint32_t is_volatile = 21;
   expect_lone_refused(with_decorated_parameter(is_volatile), "has a volatile variable");
 }
 
@@ -138,6 +149,41 @@ TEST_P(LeftAlone, AProgramFromABinary) {
   expect_lone_refused(program, "is in a program that was not built directly from SPIR-V");
 }
 
+TEST_P(LeftAlone, AProgramFromANativeHandle) {
+  ur_native_handle_t native = 0;
+  check(urProgramGetNativeHandle(program_with(site, "lone"), &native));
+  Program program;
+  check(urProgramCreateWithNativeHandle(native, context, nullptr, program.out()));
+  expect_lone_refused(program, "is in a program that was made from a native handle");
+}
+
+TEST_P(LeftAlone, AProgramThatIsLinkedFromSources) {
+  std::vector<Program> parts;
+  for (const char* source :
+       {"uint next(uint k) { return k + 1; }",
+        "uint next(uint k); kernel void lone(global uint* out, global uint* in, uint k)"
+        "{ out[get_global_id(0)] = next(k); }"})
+    check(urxProgramCreateWithSource(context, source, 0, nullptr, parts.emplace_back().out()));
+  expect_lone_refused(linked(parts), "is in a program that was linked from several modules");
+}
+
+TEST_P(LeftAlone, ALinkedKernelThatDiffersFromAnotherOnlyInItsSecondModule) {
+  const auto after_another = [this](const Words& module) {
+    std::vector<Program> parts;
+    for (const Words* each : {&module_with("finite_product"), &module})
+      check(urProgramCreateWithIL(context, each->data(), 4 * each->size(), nullptr,
+                                  parts.emplace_back().out()));
+    return linked(parts);
+  };
+  const Kernel plain = kernel_of(after_another(module_with("lone")), "lone");
+  add("scale", {{few}}, {in, in, 1});
+  add(plain, {{few}}, {out, in, 1});
+  expect_optimized("0-1 fused");
+  start_over();
+  expect_lone_refused(after_another(module_with_decoration(is_volatile)),
+                      "has a volatile variable");
+}
+
 TEST_P(LeftAlone, ArgumentsThatAreTooLarge) {
   expect_refused(launch(named("large_argument"), {{few}}, {out, {noise(300).data(), 1200}}),
                  "has more than the 1024 bytes of arguments");
@@ -195,6 +241,17 @@ TEST_P(LeftAlone, ADriverThatRefusesTheBuildCostsOnlyTheGain) {
   layer::inject({build_failure, "clBuildProgram", 0, true});
   optimize();
   EXPECT_EQ(layer::heal(), "clBuildProgram");
+  expect_joins("", "the kernel could not be built or tried");
+}
+
+TEST_P(LeftAlone, ADriverThatRefusesAnArgumentOfAKernelWithNoTrialCostsOnlyTheGain) {
+  constexpr int invalid_size = -51;
+  add("scale", {{few}}, {in, in, 1});
+  add("chase", {{few}}, {out, table_of(in.at())});
+  finalize();
+  layer::inject({invalid_size, "clSetKernelArg"});
+  optimize();
+  EXPECT_NE(layer::heal(), "");
   expect_joins("", "the kernel could not be built or tried");
 }
 

@@ -42,6 +42,21 @@ TEST_P(Anew, AnotherIntegerUndoesAJoinUntilTheBufferIsOptimizedForItself) {
   expect_optimized("0 specialized", "as rows");
 }
 
+// Such a join rests on what other commands do with the temporary.
+TEST_P(Anew, ABufferDoesNotHaveAnothersJoinsThatSpanATemporary) {
+  std::vector<Recording> earlier;
+  for (const bool is_first : {true, false}) {
+    uint8_t* own = allocate();
+    add("scale", {{few}}, {b, a, 1});
+    add("scale", {{few}}, {c, b, 2});
+    release(own);
+    finalize();
+    is_first ? expect_optimized("1-2 fused") : expect_joins("");
+    earlier.push_back(std::move(recording.value()));
+    start_over();
+  }
+}
+
 ON_EACH_DEVICE(Anew);
 
 /// It needs REPRISE_COMPILE=wait and REPRISE_REPEATS=always.

@@ -26,8 +26,9 @@ TEST_P(Strides, ALoopFusesWithAKernelThatHasAWorkItemForEachElement) {
 }
 
 TEST_P(Strides, ALoopStaysIfItsKernelSeesMoreThanItsCounter) {
-  for (const char* name : {"each_with_id", "each_with_next", "each_with_total", "each_until_odd",
-                           "each_after_a_store", "each_other", "each_from_the_middle"}) {
+  for (const char* name :
+       {"each_with_id", "each_with_next", "each_with_total", "each_until_odd", "each_after_a_store",
+        "each_other", "each_from_the_middle", "each_256th"}) {
     SCOPED_TRACE(name);
     expect_own_loop(name, a);
   }

@@ -1,6 +1,8 @@
 // What an update does to a buffer's joins.
 #include "joins.hpp"
 
+#include "../../backends/opencl/layer.hpp"
+
 namespace conformance {
 namespace {
 
@@ -150,6 +152,14 @@ TEST_P(Updates, APointerThatChangesToOrFromNullUndoesTheJoin) {
   expect_joins("");
   expect_optimized("0-1 fused");
   set(1, 2, Argument::null_pointer());
+  expect_joins("");
+}
+
+TEST_P(Updates, APointerThatChangesToNullUndoesTheJoinEvenIfItIsUnused) {
+  add("scale", {{few}}, {b, a, 1});
+  add("ignores_its_input", {{few}}, {Argument::of(Captures{1, d.at(), c.at()})});
+  expect_optimized("0-1 fused");
+  set(1, 0, Argument::of(Captures{1, d.at(), nullptr}));
   expect_joins("");
 }
 
@@ -341,7 +351,32 @@ TEST_P(Updates, FreeingWhatBoundedAGatherUndoesTheJoin) {
   EXPECT_EQ(joins(), "");
 }
 
+// A joined kernel may need more registers than any of its commands.
+TEST_P(Updates, GroupsThatAreTooLargeForTheJoinedKernelUndoTheJoin) {
+  add("mix_in", {{64}, {32}}, {b, a, 1});
+  add("odds", {{64}, {32}}, {c, a});
+  layer::limit_groups(32);
+  join_resized({{128}, {32}});
+  layer::limit_groups(SIZE_MAX);
+  resize_both({{128}, {64}});
+  expect_joins("");
+}
+
+/// It needs REPRISE_REPORT=on.
+using Reported = Updates;
+
+TEST_P(Reported, MemoryThatOnlyTheReportRemembersBoundsNoGather) {
+  std::optional<Memory> table(std::in_place, site, Storage::device, noise(few));
+  add("scale", {{few}}, {b, a, 1});
+  add("gather", {{few}}, {c, *table, holding(Words(few, 3))});
+  finalize();
+  table.reset();
+  optimize();
+  EXPECT_NE(joins(), "0-1 fused");
+}
+
 ON_EACH_DEVICE(Updates);
+ON_EACH_DEVICE(Reported);
 
 } // namespace
 } // namespace conformance

@@ -109,6 +109,21 @@ TEST_P(Source, GivesEachTurnOfAStrideLoopAWorkItem) {
   expect_optimized("0-1 fused", "with a work-item for each turn of a loop");
 }
 
+TEST_P(Source, KeepsTheTurnsOfALoopWhoseBoundGrowsWithTheRange) {
+  add(built(R"(extern "C" __global__ void k(int* out) {
+    const int size = gridDim.x * blockDim.x;
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < 2 * size)
+      do {
+        out[i] += 1;
+        i += size;
+      } while (i < 2 * size);
+  })"),
+      {{64}, {64}}, {a});
+  add("scale", {{64}}, {b, c, 1});
+  expect_optimized("0-1 fused");
+}
+
 TEST_P(Source, MakesAConstantOfADivisorUntilItChanges) {
   add("divided", {{few}}, {b, a, 7});
   expect_optimized("0 specialized");
@@ -148,6 +163,16 @@ TEST_P(Source, ChainsKernelsWithBarriersAndAtomics) {
   add("reversed", {{64}, {64}}, {d, c});
   add("tally", {{100}}, {a, d});
   expect_optimized("0-3 chained", "as 4 steps");
+}
+
+TEST_P(Source, GivesNoPartOfAGroupABarrierOfItsOwn) {
+  add("reversed", {{64}, {64}}, {b, a});
+  add("scale", {{large}, {128}}, {words(large), words(large), 1});
+  expect_optimized("");
+  start_over();
+  add("group_sums", {{64}, {32}}, {b, a});
+  add("reversed", in_groups, {c, b});
+  expect_optimized("", "work as groups of different sizes");
 }
 
 TEST_P(Source, AnUpdateKeepsAJoinThatIsStillRight) {

@@ -178,8 +178,8 @@ kernel void usual_branch(Out out, In in) {
     out[I] = sqrt(in[I + 1]);
 }
 kernel void rare_side(Out out, In in) {
-  const float own = in[I];
-  out[I] = own > 1e20F ? own * own + out[I] : out[I] + 1;
+  const float own = in[I], old = out[I], side = fma(own, own, old);
+  out[I] = own > 1e20F ? side : own;
   out[I + 512] = own;
 }
 kernel void overflow(Out out, In in) {
@@ -187,4 +187,32 @@ kernel void overflow(Out out, In in) {
 }
 kernel void shifted_quotient(Out out, In in, long shift) {
   out[I] = in[I + shift] / out[I];
+}
+
+kernel void late_root(Out out, In in) {
+  if (I >= 200)
+    out[I + 256] = sqrt(in[I]);
+  out[I] = in[I];
+}
+
+kernel void usual_side(Out out, In in) {
+  const float own = in[I], old = out[I], side = fma(own, own, old);
+  out[I] = own > 1 ? side : own;
+}
+
+kernel void hidden_root(Out out, In in) {
+  out[I] = fmin(out[I], sqrt(fabs(in[I])) + 1e6F);
+}
+
+MAP(plus_too) {
+  FAST out[I] = in[I] + k;
+}
+
+MAP(first_quotient) {
+  out[I] = in[0] / k;
+}
+
+kernel void overflow_from(Out out, In in, uint n) {
+  if (I >= n)
+    out[I] = exp(fabs(in[I]) + 1000);
 }

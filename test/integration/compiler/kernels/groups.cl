@@ -81,3 +81,10 @@ kernel void wait_for_flag(Out flag) {
   while (atomic_or(flag, 0) == 0) {
   }
 }
+
+kernel void square(Out out, In in) {
+  const size_t i = I + get_global_size(0) * get_global_id(1);
+  out[i] = in[i];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[i] += in[i];
+}

@@ -186,3 +186,36 @@ kernel void striding(Out out, In in, ulong n) {
   for (size_t j = I; j < n; j += get_global_size(0))
     out[j] = in[j] * 7;
 }
+
+kernel void thirds(Out out, In in) {
+  out[3 * I] += in[3 * I];
+}
+
+typedef struct __attribute__((packed)) {
+  uint word;
+} Loose;
+
+kernel void between_words(Out out, global const uchar* in) {
+  out[I] =
+      ((global const Loose*)(in + 4 * I + 1))->word + ((global const Loose*)(in + 5 * I))->word;
+}
+
+kernel void count_rows(Out counter, In in) {
+  atomic_add(counter, in[I + 32 * get_global_id(1)]);
+}
+
+kernel void broadcast_by_group(Out out, In in, ulong columns) {
+  out[I] += in[I % columns] + in[I / columns] + get_group_id(0);
+}
+
+kernel void ignores_its_input(Captures own) {
+  own.out[I] = 1;
+}
+
+kernel void slanted(Out out, In in) {
+  out[linear_id()] = in[2 * I + 3 * get_global_id(1)] + in[get_global_id(1)];
+}
+
+kernel void dense_plus(Out out, In in, uint k) {
+  out[linear_id()] = in[linear_id()] + k;
+}

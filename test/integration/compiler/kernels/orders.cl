@@ -1,5 +1,5 @@
-// Stencils whose sums Intel's CPU driver takes in one order in vectors, in another in the work-items
-// that are left over, and in a third once their indices are simplified.
+// Stencils whose sums Intel's CPU driver takes in one order in vectors, in another in the
+// work-items that are left over, and in a third once their indices are simplified.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define INNER (int)((get_global_id(1) + 1) * pitch + get_global_id(0) + 1)
 

@@ -37,3 +37,12 @@ kernel void each_from_the_middle(Out out, In in, ulong n) {
   for (size_t i = I + SIZE; i < n; i += SIZE)
     out[i] = in[i] + 1;
 }
+
+kernel void each_256th(Out out, In in, ulong n) {
+  for (size_t i = I; i < n; i += 256)
+    out[i] += in[i];
+}
+
+kernel void each_quotient(global float* out, global const float* in, ulong n) {
+  EACH(i) out[i] = in[i] / out[i];
+}
