@@ -246,6 +246,9 @@ public:
   void build(const std::vector<Ref<Device>>&, const std::string&) override { lacks(); }
   void compile(const std::vector<Ref<Device>>&, const std::string&) override { lacks(); }
   Ref<Kernel> create_kernel(const char*) override { lacks(); }
+  std::vector<SharedImage> code_for(const Device&) override {
+    return {read_source("kernel void step() {}", 0, URX_SOURCE_LANGUAGE_OPENCL_C)};
+  }
   std::vector<std::vector<std::byte>> binaries() override { lacks(); }
   std::vector<std::string> kernel_names() override { lacks(); }
   void query_build(Device&, ur_program_build_info_t, const Info&) override { lacks(); }
