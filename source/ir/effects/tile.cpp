@@ -1,5 +1,6 @@
 #include "ir/effects/tile.hpp"
 
+#include <functional>
 #include <span>
 
 namespace reprise {

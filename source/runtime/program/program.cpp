@@ -93,7 +93,7 @@ void Program::note_options(const std::vector<Ref<Device>>& devices, const std::s
 }
 
 std::optional<std::string> Program::all_options(const Device& device) {
-  const std::string own = options_for(device).value_or("");
+  std::string own = options_for(device).value_or("");
   const auto found = part_options_.find(context_->index_of(device));
   if (found == part_options_.end() || found->second == "")
     return own;
