@@ -144,6 +144,20 @@ TEST_P(Floats, ASumInMemoryWhoseLengthChangesIsLeftAlone) {
   expect_optimized("", "in a loop whose length updates change");
 }
 
+// Intel's CPU driver reorders a lone work-item's sum even with no licence.
+TEST_P(Floats, ALoneStrictSumKeepsItsOrder) {
+  add("times", {{1}}, {b, a, real(1.7F)});
+  add("strict_dot", {{1}}, {c, a, b, 1000});
+  expect_optimized("0-1 fused");
+}
+
+TEST_P(Floats, ALoneStrictSumWhoseLengthChangesIsLeftAlone) {
+  add("strict_dot", {{1}}, {c, a, b, 64});
+  finalize();
+  set(0, 3, 100);
+  expect_optimized("", "in a loop whose length updates change");
+}
+
 TEST_P(Floats, ASumWhoseLengthChangesIsLeftAlone) {
   add("lone_dot", {{1}}, {c, a, b, 64});
   finalize();

@@ -48,7 +48,7 @@ endfunction()
 if(intel IN_LIST REPRISE_TEST_DRIVERS)
   add_compiler_test(random.intel intel auto --programs 600 --family-size 10)
   # Families in which the driver reorders operations whose results a trial could miss.
-  foreach(family 2073 2080 2144 2258 3265 6841 6845 6880 7004)
+  foreach(family 2073 2080 2144 2258 3265 6841 6845 6880 7004 11967)
     add_compiler_test(random.intel.${family} intel auto --programs 50 --seed ${family}000 --any-joins)
   endforeach()
 endif()

@@ -324,6 +324,24 @@ private:
       out_.emit(OpLoad, word(type), word(id), operands);
   }
 
+  /// Intel's CPU driver runs a lone work-item's loop as vectors even with no licence to reorder it.
+  /// It cannot once each result is mixed with the group's id, which is zero there.
+  [[nodiscard]] bool needs_anchor(Id id) const {
+    const Op code = body_[id].code;
+    return stage_.way == Way() && !situation_.is_open && shape_.items() == 1 && fact(id).repeats &&
+           (code == OpFAdd || code == OpFSub) && body_.type_of(id).code == OpTypeFloat;
+  }
+  void write_anchored(Id id, const Words& operands) {
+    const Word type = word(body_[id].type), bits = 8 * body_.type_of(id).size,
+               integer = out_.integer(bits), group = out_.built_in(BuiltInWorkgroupId, 0);
+    const Word result =
+        out_.value(OpBitcast, integer, {out_.value(body_[id].code, type, operands)});
+    out_.emit(
+        OpBitcast, type, word(id),
+        {out_.value(OpBitwiseXor, integer,
+                    {result, bits == 64 ? group : out_.value(OpUConvert, integer, {group})})});
+  }
+
   void write_contracted(Id id) {
     const Operation& sum = body_[id];
     const Id product = fact(id).contracts;
@@ -377,6 +395,8 @@ private:
       return trees_->write(id, [this](Id each) { return word(each); });
     if (is_pinned && fact(id).contracts)
       return write_contracted(id);
+    if (needs_anchor(id))
+      return write_anchored(id, operands);
     if (operation.code == OpBuiltIn)
       return out_.emit(body_.bits_of(id) == 64 ? OpCopyObject : OpUConvert, word(operation.type),
                        word(id), {built_in(BuiltIn(operation[0]), operation[1])});

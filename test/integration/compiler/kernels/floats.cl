@@ -102,6 +102,12 @@ kernel void lone_dot(Out out, In left, In right, uint n) {
     sum += left[j] * right[j];
   out[0] = sum;
 }
+kernel void strict_dot(Out out, In left, In right, uint n) {
+  float sum = 0;
+  for (uint j = 0; j < n; ++j)
+    sum += left[n * I + j] * right[j];
+  out[I] = sum;
+}
 kernel void striding_sum(Out out, In in) {
   FAST float sum = 0;
   for (size_t j = I; j < 1024; j += get_global_size(0))
