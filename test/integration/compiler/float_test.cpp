@@ -151,11 +151,17 @@ TEST_P(Floats, ALoneStrictSumKeepsItsOrder) {
   expect_optimized("0-1 fused");
 }
 
-TEST_P(Floats, ALoneStrictSumWhoseLengthChangesIsLeftAlone) {
-  add("strict_dot", {{1}}, {c, a, b, 64});
-  finalize();
-  set(0, 3, 100);
-  expect_optimized("", "in a loop whose length updates change");
+TEST_P(Floats, AStrictSumWhoseLengthChangesIsLeftAlone) {
+  for (const uint32_t items : {1, 2, 5}) {
+    start_over();
+    add("times", {{items}}, {b.at(2048), a, real(1.7F)});
+    add("strict_dot", {{items}}, {c, a, b, 3});
+    finalize();
+    set(1, 3, 2);
+    optimize();
+    set(1, 3, 200);
+    expect_joins("", "in a loop whose length updates change");
+  }
 }
 
 TEST_P(Floats, ASumWhoseLengthChangesIsLeftAlone) {

@@ -47,8 +47,8 @@ public:
         carries |= body_[id].code == OpPhi && body_.is_float(id);
     for (Id id = 0; id < facts_.size(); ++id)
       reorders |= facts_[id].repeats && may_reorder(id);
-    // Intel's CPU driver takes that licence by itself in the loop of a lone work-item.
-    for (Id id = 0; is_lone && !body_.text && id < facts_.size(); ++id)
+    // Intel's CPU driver takes that licence by itself, in work-items that fill no vector.
+    for (Id id = 0; !body_.text && id < facts_.size(); ++id)
       reorders |= facts_[id].repeats && rounds(id);
     effects.accumulates = carries && reorders;
     // The driver may pass a result on through memory, and combine it there.
