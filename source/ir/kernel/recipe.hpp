@@ -116,8 +116,8 @@ struct Phase {
   uint32_t slots = 1;
   /// Whether its groups are smaller than a warp, and each slot has the first lanes of one.
   bool has_warp_slots = false;
-  /// For languages that Language::forwards_values: the pointers to memory that nothing else in this
-  /// phase reaches, or that it only reads.
+  /// The pointers to memory that nothing else in this phase reaches, or that it only reads. PTX
+  /// forwards values through them, and SPIR-V holds their elements. Empty where neither is done.
   std::set<uint32_t> lone_pointers;
 
   /// Stands for a work-item's number, row by row, beside the axes of its ids.
