@@ -11,6 +11,7 @@
 #include "adapters/opencl/queue/queue.hpp"
 #include "hal/graph.hpp"
 #include "runtime/exit.hpp"
+#include "runtime/sync/retire_list.hpp"
 
 #include <deque>
 
@@ -29,6 +30,8 @@ struct Item {
 
 /// What submissions share. They run one after another, and may outlive the batch.
 struct Shared : PendingRuns {
+  /// How many native kernels may still touch it.
+  std::atomic<uint32_t> jobs{0};
   Owned<cl_command_queue> local_queue;
   std::shared_ptr<Outcome> failures;
   BatchTuner tuner;
@@ -47,7 +50,8 @@ struct Shared : PendingRuns {
   }
 };
 
-/// A native kernel's argument. It holds a reference.
+/// A native kernel's argument. It owns nothing: the driver keeps it where a leak checker cannot
+/// look, and an exit may come before it runs.
 struct Job {
   enum Purpose : uint8_t { run, timed_run, start_clock, stop_clock };
   Purpose purpose;
@@ -64,7 +68,6 @@ struct Job {
 
 void CL_CALLBACK run_batch_job(void* argument) {
   const BackgroundWork background;
-  // The driver is about to tear itself down, so even a release would be too late.
   if (is_driver_ending())
     return;
   const Job& job = *static_cast<Job*>(argument);
@@ -84,7 +87,7 @@ void CL_CALLBACK run_batch_job(void* argument) {
   }
   if (job.purpose == Job::timed_run || job.purpose == Job::stop_clock)
     shared.tuner.note(job.one_thread, (Clock::now() - shared.started) / job.launches);
-  shared.drop_reference();
+  --shared.jobs;
 }
 
 /// With no local size, the driver may make a group of each work-item.
@@ -106,6 +109,12 @@ class ClBatch final : public Graph {
 public:
   ClBatch(ClContext& context, Device& device) : context_(context), device_(device) {
     shared_->failures = context.late_failures();
+  }
+  ~ClBatch() override {
+    if (shared_->jobs == 0)
+      return;
+    shared_->add_reference();
+    retired_->retire_handle([shared = shared_.get()] { shared->drop_reference(); });
   }
 
   void add(const Command& command, std::span<const Slot>, const LaunchState& state) override {
@@ -137,6 +146,7 @@ private:
 
   ClContext& context_;
   Device& device_;
+  std::shared_ptr<RetireList> retired_ = context_.retire_list().shared_from_this();
   Ref<Shared> shared_ = make_ref<Shared>();
   std::vector<const Launch*> launches_;
   std::vector<PreparedLaunch*> prepared_;
@@ -237,7 +247,7 @@ void ClBatch::send(ClQueue& queue, Job job, const Sync& sync) {
   job.shared = shared_.get();
   job.log_end = shared_->logged;
   job.launches = launches_.size();
-  shared_->add_reference();
+  ++shared_->jobs;
   shared_->count += runs;
   try {
     queue.enqueue(sync, "clEnqueueNativeKernel", [&](auto... events) {
@@ -246,7 +256,7 @@ void ClBatch::send(ClQueue& queue, Job job, const Sync& sync) {
     });
   } catch (...) {
     shared_->count -= runs;
-    shared_->drop_reference();
+    --shared_->jobs;
     throw;
   }
 }
