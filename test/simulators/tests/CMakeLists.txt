@@ -71,10 +71,14 @@ set(features CommandBufferUpdate CommandBufferNative CommandBufferEvent ProgramT
              DeviceInfo VirtualMemory CommandBufferConditional CommandBufferEdit)
 list(JOIN features ".*/Device0:" features)
 string(PREPEND features "HostRange.IsHostUsm*/Device0:Ipc*Memory.AHandleEnds*/Device0:")
-add_simulated_test(each_symbol_hidden env ${on}
-  "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/hide_each_symbol.py"
-  $<TARGET_FILE:ur_adapter_cuda> $<TARGET_FILE:reprise_sim_cuda> $<TARGET_FILE:urinfo>
-  ${conformance} --gtest_filter=${features}.*/Device0)
+# In parts, so that each ends in time under ThreadSanitizer.
+set(parts 4)
+foreach(part RANGE 1 ${parts})
+  add_simulated_test(each_symbol_hidden.${part} env ${on}
+    "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/hide_each_symbol.py" --part ${part} ${parts}
+    $<TARGET_FILE:ur_adapter_cuda> $<TARGET_FILE:reprise_sim_cuda> $<TARGET_FILE:urinfo>
+    ${conformance} --gtest_filter=${features}.*/Device0)
+endforeach()
 
 # The conditions under which test/integration/sycl builds the program.
 if(EXISTS "${REPRISE_DEPS_DIR}/dpcpp/bin/icpx" AND EXISTS "${REPRISE_DEPS_DIR}/cuda12/bin/ptxas"

@@ -1,7 +1,8 @@
 """Hides each driver function that the CUDA adapter names, one at a time.
 
 Run it under scripts/simulate. Without a required function, urinfo must list no device and name the
-function. Without an optional one, the given tests must pass.
+function. Without an optional one, the given tests must pass. Those runs are slow, so each
+--part makes its share of them.
 """
 
 import argparse
@@ -29,6 +30,7 @@ def run_without(symbol: str, command: list[str]) -> subprocess.CompletedProcess[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", type=int, nargs=2, default=[1, 1], metavar=("NUMBER", "OF"))
     parser.add_argument("adapter", type=Path)
     parser.add_argument("driver", type=Path)
     parser.add_argument("urinfo")
@@ -43,14 +45,18 @@ def main() -> None:
             sys.exit(f"Without {symbol}, urinfo crashes:\n{listing.stdout}")
         if "simulated GPU" in listing.stdout:
             optional.append(symbol)
-            tests = run_without(symbol, arguments.tests)
-            if tests.returncode != 0 or not re.search(r"PASSED +\] [1-9]", tests.stdout):
-                sys.exit(f"Without {symbol}, the tests do not pass:\n{tests.stdout}")
         elif symbol not in listing.stdout:
             sys.exit(f"Without {symbol}, urinfo has no device and omits why:\n{listing.stdout}")
 
-    print(f"Hid {len(symbols)} functions. Optional: {', '.join(optional)}")
-    if not 0 < len(optional) < len(symbols):
+    number, parts = arguments.part
+    share = optional[number - 1 :: parts]
+    for symbol in share:
+        tests = run_without(symbol, arguments.tests)
+        if tests.returncode != 0 or not re.search(r"PASSED +\] [1-9]", tests.stdout):
+            sys.exit(f"Without {symbol}, the tests do not pass:\n{tests.stdout}")
+
+    print(f"Hid {len(symbols)} functions, {len(optional)} optional. Tested: {', '.join(share)}")
+    if not share or len(optional) == len(symbols):
         sys.exit("Expected both required and optional functions")
 
 
