@@ -18,11 +18,14 @@ if(NOT CUDAToolkit_FOUND)
 endif()
 
 add_library(reprise_sim_ptx OBJECT
-  ptx/block.cpp ptx/contraction.cpp ptx/declaration.cpp ptx/decoder.cpp ptx/execute.cpp
-  ptx/floating.cpp ptx/integer.cpp ptx/launch.cpp ptx/loader.cpp ptx/opcodes.cpp ptx/surface.cpp
-  ptx/tokens.cpp)
+  ptx/block.cpp ptx/bytes.cpp ptx/contraction.cpp ptx/declaration.cpp ptx/decoder.cpp
+  ptx/execute.cpp ptx/floating.cpp ptx/integer.cpp ptx/launch.cpp ptx/loader.cpp ptx/opcodes.cpp
+  ptx/surface.cpp ptx/tokens.cpp)
 target_link_libraries(reprise_sim_ptx PUBLIC reprise_sim_engine)
 target_compile_options(reprise_sim_ptx PRIVATE -O2 -frounding-math -ffp-contract=off)
+# These touch only a launch's own state, such as registers, and watching that is slow.
+set_source_files_properties(ptx/execute.cpp ptx/floating.cpp ptx/integer.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 # The HIP runtime is built on these too.
 add_library(reprise_sim_cuda_objects OBJECT

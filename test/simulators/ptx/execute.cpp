@@ -1,6 +1,7 @@
 #include "ptx/launch.hpp"
 
 #include "engine/fault.hpp"
+#include "ptx/bytes.hpp"
 
 #include <fmt/core.h>
 
@@ -17,27 +18,6 @@ constexpr uint32_t frame_alignment = 128;
 
 [[noreturn]] void fail(Fault::Kind kind, const std::string& sentence) {
   throw Fault(kind, sentence);
-}
-
-// Fixed sizes become single moves, which the host sees whole.
-uint64_t read_bytes(const std::byte* bytes, uint32_t size) {
-  uint64_t value = 0;
-  if (size == 4)
-    std::memcpy(&value, bytes, 4);
-  else if (size == 8)
-    std::memcpy(&value, bytes, 8);
-  else
-    std::memcpy(&value, bytes, size);
-  return value;
-}
-
-void write_bytes(std::byte* bytes, uint32_t size, uint64_t value) {
-  if (size == 4)
-    std::memcpy(bytes, &value, 4);
-  else if (size == 8)
-    std::memcpy(bytes, &value, 8);
-  else
-    std::memcpy(bytes, &value, size);
 }
 
 uint64_t compute(const Instruction& instruction, const uint64_t* registers) {
@@ -181,7 +161,8 @@ void Launch::access(Block& block, Thread& thread, const Instruction& instruction
   const uint64_t operand = registers[instruction.sources[1]];
   if (instruction.op == Op::store)
     return write_bytes(bytes, size, operand);
-  const uint64_t old = instruction.type.extend(read_bytes(bytes, size));
+  const uint64_t old = instruction.type.extend(instruction.is_volatile ? poll_bytes(bytes, size)
+                                                                       : read_bytes(bytes, size));
   if (instruction.op == Op::atomic)
     write_bytes(
         bytes, size,

@@ -267,6 +267,7 @@ void Decoder::load_or_store(bool store, Modifiers& modifiers) {
   Instruction access{.op = store ? Op::store : Op::load, .type = take_type(modifiers)};
   access.space = take_space(modifiers);
   access.non_coherent = !store && (modifiers.take(".nc") || opcode_.at("ldu"));
+  access.is_volatile = modifiers.take(".volatile");
   modifiers.take_hints();
   const uint8_t length = take_vector_length(modifiers);
   if (access.type.bytes() == 0)

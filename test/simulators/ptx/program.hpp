@@ -127,6 +127,7 @@ struct Instruction {
   bool saturate = false;
   bool round_to_integer = false;
   bool non_coherent = false;
+  bool is_volatile = false;
   /// Of a barrier: a warp's threads must all be at the same one.
   bool is_aligned = false;
   Role role = Role::other;
